@@ -62,14 +62,13 @@ class Scorer:
             findings = Findings(self._cues(probabilities), judgement.sentiment, answer.sentiment, "local")
         logits = self.runtime.level_logits(asked, answer, findings.as_features())
         grades = {kind: self._grade(kind, logits[kind.rank]) for kind in Kind}
-        dismissive = probabilities[:, Cue.DISMISSIVE.rank] * [Cue.DISMISSIVE in cues for cues in findings.cues]
         return Score(
             informational=grades[Kind.INFORMATIONAL],
             emotional=grades[Kind.EMOTIONAL],
             evidence=choose_evidence(answer, findings.cues, probabilities, grades),
             reply_sentiment=findings.reply_sentiment,
             post=replace(judgement, sentiment=findings.post_sentiment if asked else 0),
-            harmful=bool(dismissive.max() >= self.manifest.harm_threshold),
+            harmful=bool(probabilities[:, Cue.DISMISSIVE.rank].max() >= self.manifest.harm_threshold),
             extractor=findings.extractor,
         )
 

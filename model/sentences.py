@@ -7,7 +7,7 @@ from typing import NamedTuple
 MAX_SENTENCE_CHARS = 400
 
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
-_CLOSERS = r"""[)\]"'”’*_~|]*"""  # noqa: RUF001
+_CLOSERS = r"""[)\]"'”’*_~|]*"""
 _TRAILING_EMOJI = rf"(?:[ ]?(?:[{_EMOJI}][\ufe0f\u200d]*|<a?:\w{{2,32}}:\d{{1,20}}>))"
 _SCAN = re.compile(
     rf"""

@@ -46,7 +46,7 @@ async def without_card(db: Database, guild_id: int) -> list[Alert]:
 
 
 async def with_ping_due(db: Database, guild_id: int, now: datetime) -> list[Alert]:
-    return await db.rows(Alert, f"{_OPEN} AND claimed_by IS NULL AND ping_at <= ?", guild_id, now)
+    return await db.rows(Alert, f"{_OPEN} AND ping_at <= ?", guild_id, now)
 
 
 async def routine_cards_since(db: Database, guild_id: int, since: datetime) -> list[PostedCard]:

@@ -77,7 +77,12 @@ class Part(StrEnum):
     RESPONSE = "response"
 
 
+DELETED = ""
+
+
 class CaseMessage(Row, frozen=True):
+    """Its `digest` is `DELETED` once it has gone from Discord."""
+
     table = "messages"
     key = ("case_id", "id")
     case_id: int

@@ -129,7 +129,7 @@ CREATE INDEX alerts_by_case ON alerts (case_id);
 CREATE INDEX alerts_by_card ON alerts (card_id);
 CREATE INDEX unclosed_alerts ON alerts (guild_id, due_at) WHERE closed_at IS NULL;
 
-CREATE TRIGGER alert_changed AFTER UPDATE OF kind, message_id, claimed_by, closed_at, card_id ON alerts BEGIN
+CREATE TRIGGER alert_changed AFTER UPDATE OF kind, message_id, claimed_by, closed_at, closed_by, card_id ON alerts BEGIN
     UPDATE cards SET revision = revision + 1 WHERE id IN (OLD.card_id, NEW.card_id);
 END;
 

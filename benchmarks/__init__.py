@@ -1,0 +1,1 @@
+"""Measurements, and the invented weeks that some of them use."""

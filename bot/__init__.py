@@ -1,0 +1,1 @@
+"""Cases, alerts and reports, as plain data. Only `bot.client` knows Discord."""

@@ -1,0 +1,1 @@
+"""What Heard's messages say, as plain data with Discord's markdown."""

@@ -1,0 +1,1 @@
+"""A case is one post that asks for support, with its follow-ups and responses."""

@@ -1,0 +1,1 @@
+"""Works out which conversation each message belongs to."""

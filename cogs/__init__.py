@@ -1,0 +1,1 @@
+"""All that speaks Discord: listeners, commands, buttons, and drawing and sending cards."""

@@ -43,3 +43,14 @@ class Community:
 
     def wait(self, **duration):
         self.discord.advance(timedelta(**duration))
+
+    def settle(self):
+        """Waits until Heard has done all that it is going to do at this time."""
+        self.discord.settle()
+
+    def after(self, **duration):
+        """Lets Heard catch up, lets the time pass, and returns the cards."""
+        self.settle()
+        self.wait(**duration)
+        self.settle()
+        return self.cards

@@ -12,6 +12,8 @@ from .clock import SEQUENCE_BITS
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 GUILDS, MEMBERS, PRESENCES, GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 1, 1 << 8, 1 << 9, 1 << 15
 TRY_AGAIN, BAD_TOKEN, BAD_SHARD, DISALLOWED_INTENT = 4000, 4004, 4010, 4014
+# Not one of Discord's: see settling.py.
+SETTLED = 100
 
 
 class Connection:
@@ -79,6 +81,7 @@ class Gateway:
         self.reachable = True
         self.last_event = None
         self.held_events = None
+        self.settled = set()
 
     def serves(self, guild):
         """Whether a connected session covers the guild."""
@@ -93,6 +96,13 @@ class Gateway:
         for session in self.sessions.values():
             if session.covers(guild):
                 session.send(event, payload)
+
+    def ask_to_settle(self, request):
+        """Whether a session that reads messages was there to be asked."""
+        asked = [one for one in self.sessions.values() if one.connection and one.intents & GUILD_MESSAGES]
+        for session in asked:
+            session.send("LOOPBACK_SETTLE", request)
+        return bool(asked)
 
     def drop(self, *, resumable):
         """Close every connection, and forget the sessions unless they may be resumed."""
@@ -133,6 +143,8 @@ class Gateway:
         op, data = frame["op"], frame["d"]
         if op == HEARTBEAT:
             connection.send_op(HEARTBEAT_ACK)
+        elif op == SETTLED:
+            self.settled.add(data)
         elif op in (IDENTIFY, RESUME) and data["token"] != self.discord.token:
             connection.send(BAD_TOKEN)
         elif op == IDENTIFY:

@@ -12,6 +12,8 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from discord.state import ConnectionState
 
+from .settling import parse_loopback_settle
+
 GUILD_READY_SECONDS = 0.1
 
 
@@ -41,6 +43,7 @@ def main():
     with (
         redirected(os.environ["LOOPBACK_API_URL"], os.environ["LOOPBACK_GATEWAY_URL"]),
         patch("bot.clock.now", lambda: datetime.fromisoformat(clock_file.read_text())),
+        patch.object(ConnectionState, "parse_loopback_settle", parse_loopback_settle, create=True),
     ):
         from bot import cli
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import secrets
 import tempfile
 import threading
 import time
@@ -114,6 +115,12 @@ class Discord:
                 latest = [(request.method, request.path, request.status) for request in self.requests[-5:]]
                 raise TimeoutError(f"waited {timeout} s for {what}; violations: {self.violations}; latest: {latest}")
             time.sleep(0.01)
+
+    def settle(self, timeout=60):
+        """Wait until the bot has dealt with every event so far and with one more tick, and is idle."""
+        request = secrets.token_hex(8)
+        self.wait_for(lambda: self.gateway.ask_to_settle(request), what="the bot to connect")
+        self.wait_for(lambda: request in self.gateway.settled, timeout, what="the bot to settle")
 
     def fail(self, method, path_regex, status, times=1, after_effect=False, *, then=None):
         """Answer matching requests with an error, after carrying them out if asked; `then` runs before the answer."""

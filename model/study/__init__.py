@@ -1,0 +1,1 @@
+"""The source study's classifiers and experiments. Needs the `train` extra."""

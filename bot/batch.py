@@ -22,6 +22,14 @@ class Pair(NamedTuple):
     reply: str | None
 
 
+def checked_pairs(path: Path) -> tuple[Iterable[Pair], int]:
+    """The rows and their number. Any bad one is found before the first is scored."""
+    if path.is_file():
+        return read_pairs(path), sum(1 for _ in read_pairs(path))
+    pairs = list(read_pairs(path))  # A pipe can be read only once.
+    return pairs, len(pairs)
+
+
 def read_pairs(path: Path) -> Iterator[Pair]:
     """A row with no id gets its number."""
     for number, record in enumerate(read_records(path), 1):

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from bot.events import Message, titled
@@ -20,6 +20,9 @@ _OTHER_FORMATS = (".csv", ".html", ".htm", ".txt")
 _MEMBERS_OWN = ("default", "reply", "0", "19")
 
 Snowflake = Annotated[int, Field(ge=0, lt=2**63)]
+MaybeSnowflake = Annotated[Snowflake | None, BeforeValidator(lambda value: value or None)]
+# Bounded so that adding a wait or changing the zone cannot overflow.
+Timestamp = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))]
 
 
 class _Part(BaseModel, alias_generator=to_camel):
@@ -38,12 +41,12 @@ class _Author(_Named):
 
 class _Channel(_Named):
     type: str | int = ""
-    category_id: Snowflake | None = None
+    category_id: MaybeSnowflake = None
     category: str | None = None
 
 
 class _Reference(_Part):
-    message_id: Snowflake | None = None
+    message_id: MaybeSnowflake = None
     type: str | int = "Default"
 
 
@@ -58,7 +61,7 @@ class _Forwarded(_Part):
 class _Message(_Part):
     id: Snowflake
     type: str | int = "Default"
-    timestamp: AwareDatetime
+    timestamp: Timestamp
     content: str | None = None
     author: _Author
     attachments: list[_Part] | None = None
@@ -73,11 +76,22 @@ class _Message(_Part):
         return reply_target([embed.description or "" for embed in self.embeds or ()])
 
 
+class _Range(_Part):
+    before: datetime | None = None
+
+
 class _File(_Part):
     guild: _Named
     channel: _Channel
     exported_at: datetime | None = None
+    date_range: _Range | None = None
     messages: list[_Message]
+
+    @property
+    def ends_at(self) -> datetime | None:
+        """Old files give these times with no offset, which makes them useless."""
+        times = (self.exported_at, self.date_range.before if self.date_range else None)
+        return min((time for time in times if time and time.tzinfo), default=None)
 
 
 @dataclass(frozen=True)
@@ -88,7 +102,7 @@ class Export:
     messages: list[Message]
     """In time order."""
     ends_at: datetime | None
-    """When the earliest of its files was exported: what came later is unknown."""
+    """When it was exported, or its date range ended: what came later is unknown."""
     member_ids: dict[str, set[int]]
     """By lower-case name or nickname."""
 
@@ -98,15 +112,15 @@ def read_export(path: Path, track: Callable[[list[Path]], Iterable[Path]] = iter
     messages: dict[int, Message] = {}
     guilds: dict[int, str] = {}
     channel_names: dict[int, str] = {}
-    exported_at = []
+    ends = []
     proxies: set[int] = set()
     bots: dict[int, int] = {}
     bot_names = defaultdict(set)
     for file in map(_parse, track(_files(path))):
         guilds[file.guild.id] = file.guild.name
         channel_id, name = _watched_channel(file.channel)
-        channel_names[channel_id] = name
-        exported_at += [file.exported_at] if file.exported_at and file.exported_at.tzinfo else []
+        channel_names[channel_id] = name or channel_names.get(channel_id, "")
+        ends.append(file.ends_at)
         for raw in file.messages:
             if str(raw.type).lower() not in _MEMBERS_OWN:
                 continue
@@ -128,7 +142,9 @@ def read_export(path: Path, track: Callable[[list[Path]], Iterable[Path]] = iter
         for name in message.names:
             member_ids[name.lower()].add(message.author_id)
     people.sort(key=lambda message: (message.sent_at, message.id))
-    return Export(*guilds.popitem(), channel_names, people, min(exported_at, default=None), dict(member_ids))
+    # A file that ends before the last message is from an earlier export, which the others continue.
+    ends_at = min((end for end in ends if end and (not people or end >= people[-1].sent_at)), default=None)
+    return Export(*guilds.popitem(), channel_names, people, ends_at, dict(member_ids))
 
 
 def _files(path: Path) -> list[Path]:
@@ -186,7 +202,7 @@ def _message(raw: _Message, file: _File, channel_id: int) -> Message:
         author_id=persona_id(author.name) if author.is_bot else author.id,
         names=(author.nickname or author.name, author.name),
         text=titled(file.channel.name, text) if raw.id == file.channel.id else text,
-        sent_at=raw.timestamp,
+        sent_at=raw.timestamp.astimezone(UTC),
         reply_to=None if is_forward else reference.message_id or (raw.proxy_reply if author.is_bot else None),
         mentions=frozenset(member.id for member in raw.mentions or ()),
         has_media=bool(raw.attachments or raw.stickers),

@@ -69,7 +69,9 @@ def _csv_rows(path: Path, head: list[str], rest: Iterator[str]) -> Iterator[Reco
     if twice := {name for name in ("post", "reply", "id") if names.count(name) > 1}:
         raise InputError(f"{path} has more than one `{twice.pop()}` column.")
     needed = max(names.index("post"), names.index("reply")) + 1
-    reader = csv.reader(chain(head[header_at + 1 :], rest), delimiter=separator, skipinitialspace=False, strict=True)
+    # Offsets count a reply's leading spaces, so they are dropped only where the header shows them to be padding.
+    padded = f"{separator} " in head[header_at]
+    reader = csv.reader(chain(head[header_at + 1 :], rest), delimiter=separator, skipinitialspace=padded, strict=True)
     try:
         for cells in reader:
             place = f"{path}, line {header_at + 1 + reader.line_num}"

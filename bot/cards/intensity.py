@@ -3,12 +3,12 @@
 from bot.alerts.views import QuoteView
 from bot.cards.alert import quote_line
 from bot.cards.card import Card, Field, Tone
+from bot.cards.meter import dots
 from bot.excerpts import excerpt
 from model import Cue, Evidence, Grade, Kind, Level, Need, Score
 
 _SURE_FROM = 0.6
 _QUOTES_FOR_A_KIND = 2
-_DOTS = {Level.WEAK: "●○○", Level.MODERATE: "●●○", Level.STRONG: "●●●"}
 _NOTHING_FOUND = {Kind.INFORMATIONAL: "No advice or information found.", Kind.EMOTIONAL: "No explicit warmth found."}
 # For each kind, in the order in which they help most.
 _TIPS = {
@@ -50,7 +50,7 @@ def crisis_card(resources: str | None) -> Card:
 def _kind_field(kind: Kind, score: Score, text: str) -> Field:
     grade = score.grade(kind)
     quotes = _quotes(score.evidence_for(kind), text) or _NOTHING_FOUND[kind]
-    return Field(f"{kind.capitalize()} support: {grade.level} {_DOTS[grade.level]}", f"{_doubt(grade)}{quotes}")
+    return Field(f"{kind.capitalize()} support: {grade.level} {dots(grade.level)}", f"{_doubt(grade)}{quotes}")
 
 
 def _doubt(grade: Grade) -> str:

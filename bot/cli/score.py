@@ -8,7 +8,7 @@ import typer
 
 def score(
     file: Annotated[
-        Path | None, typer.Argument(help="JSON Lines or CSV, with `post`, `reply` and perhaps `id`.")
+        Path | None, typer.Argument(metavar="FILE", help="JSON Lines or CSV, with `post`, `reply` and perhaps `id`.")
     ] = None,
     post: Annotated[str | None, typer.Option(help="A post. Alone, it is judged for need and risk.")] = None,
     reply: Annotated[str | None, typer.Option(help="A reply to the post.")] = None,
@@ -18,7 +18,7 @@ def score(
     import json
     import sys
 
-    from bot.batch import Pair, read_pairs, score_pairs
+    from bot.batch import Pair, checked_pairs, score_pairs
     from bot.cli import console, verdicts
     from bot.errors import InputError
     from bot.settings import load_settings
@@ -26,9 +26,7 @@ def score(
 
     if (file is None) == (post is None and reply is None):
         raise InputError("Give either a FILE, or --post and --reply (or one of them).")
-    # A first pass finds any bad row before a line is printed.
-    count = sum(1 for _ in read_pairs(file)) if file else 1
-    pairs = read_pairs(file) if file else [Pair("1", post or "", reply)]
+    pairs, count = checked_pairs(file) if file else ([Pair("1", post or "", reply)], 1)
     settings = load_settings()
     llm = settings.llm_extractor()
     scorer = Scorer(settings.model, threads=0 if count == 1 else 1)
@@ -41,5 +39,5 @@ def score(
             else:
                 print(json.dumps({"id": pair.id} | result.as_json()))
     if llm:
-        console.err.print(llm.summary())
+        console.err.print(llm.summary(), soft_wrap=True)
         llm.close()

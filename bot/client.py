@@ -3,17 +3,19 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC
 
+import aiohttp
 import discord
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord.ext import commands
 
 from bot.configs import Configs
 from bot.courier import Courier
+from bot.instance import require_same_application
 from bot.keys import Keys
 from bot.live import Live
 from bot.models import Models
@@ -27,6 +29,10 @@ log = logging.getLogger(__name__)
 # The first provides the courier, which the rest rely on.
 COGS = ("courier", "errors", "listeners", "moderation", "intensity", "flagging", "setup", "watchdog", "privacy")
 INTENT_IS_OFF = "Turn on Message Content Intent under Bot > Privileged Gateway Intents in Discord's Developer Portal."
+_TOKEN_REFUSED = (
+    "Discord refused the token: copy a new one from Bot > Reset Token in the Developer Portal into HEARD_TOKEN."
+)
+_AUTHENTICATION_FAILED = 4004
 _DRAIN_SECONDS = 8
 
 # Heard has no voice, so advice on installing it is noise.
@@ -66,6 +72,7 @@ class Heard(commands.Bot):
         return [guild for guild in found if guild and not guild.unavailable]
 
     async def setup_hook(self) -> None:
+        await require_same_application(self._db, self.application_id)
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
         await self.services.configs.load()
@@ -78,9 +85,12 @@ class Heard(commands.Bot):
     async def close(self) -> None:
         """What is not finished in time is read again from the cursors at the next start."""
         if self.scheduler.running:
-            self.scheduler.shutdown(wait=False)
+            self.scheduler.pause()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.live.drain(), _DRAIN_SECONDS)
+                async with asyncio.timeout(_DRAIN_SECONDS):
+                    for name in list(self.cogs):
+                        await self.remove_cog(name)
+                    await self.live.drain()
         if self._models.llm:
             self._models.llm.close()
         await super().close()
@@ -88,22 +98,32 @@ class Heard(commands.Bot):
 
 async def serve(settings: Settings, db: Database, keys: Keys) -> None:
     """Runs until SIGTERM or Ctrl-C."""
-    async with Heard(settings, db, keys, Scorer(settings.model, threads=1)) as bot:
+    async with _leaving_no_task(), Heard(settings, db, keys, Scorer(settings.model, threads=1)) as bot:
         session = asyncio.create_task(bot.start(settings.bot_token()))
         stop = asyncio.Event()
         with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
         await asyncio.wait([session, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
-    if stop.is_set():
-        session.cancel()
-        return
-    with _explaining_refusals():
-        await session
+    if not stop.is_set():
+        with _explaining_refusals():
+            await session
+
+
+@asynccontextmanager
+async def _leaving_no_task() -> AsyncIterator[None]:
+    """Work that was still under way would otherwise meet a closed database."""
+    try:
+        yield
+    finally:
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
 
 
 @dataclass
 class Findings:
-    invite_link: str = ""
+    invite_link: str
     healthy: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -111,28 +131,29 @@ class Findings:
 class Doctor(commands.Bot):
     """Logs in without reading any message, and is safe to run beside the bot."""
 
-    examine: Callable[[], Awaitable[None]]
+    examine: Callable[[], Awaitable[Findings]]
 
-    def __init__(self, configs: Configs) -> None:
+    def __init__(self, db: Database) -> None:
         super().__init__(command_prefix=(), help_command=None, intents=discord.Intents(guilds=True))
-        self.configs = configs
-        self.findings = Findings()
+        self.configs = Configs(db)
+        self._db = db
 
     async def setup_hook(self) -> None:
+        await require_same_application(self._db, self.application_id)
+        await self.configs.load()
         await self.load_extension("cogs.doctor")
 
-    async def on_ready(self) -> None:
-        try:
-            await self.examine()
-        finally:
-            await self.close()
 
-
-async def diagnose(token: str, configs: Configs) -> Findings:
+async def diagnose(token: str, db: Database) -> Findings:
     with _explaining_refusals():
-        async with Doctor(configs) as doctor:
-            await doctor.start(token, reconnect=False)
-    return doctor.findings
+        async with Doctor(db) as doctor:
+            session = asyncio.create_task(doctor.start(token, reconnect=False))
+            ready = asyncio.create_task(doctor.wait_until_ready())
+            await asyncio.wait([session, ready], return_when=asyncio.FIRST_COMPLETED)
+            if session.done():
+                await session
+                raise ConnectionError
+            return await doctor.examine()
 
 
 @contextmanager
@@ -140,10 +161,13 @@ def _explaining_refusals() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure as error:
-        raise InputError(
-            "Discord refused the token: copy a new one from Bot > Reset Token in the Developer Portal into HEARD_TOKEN."
-        ) from error
+        raise InputError(_TOKEN_REFUSED) from error
     except discord.PrivilegedIntentsRequired as error:
         raise InputError(INTENT_IS_OFF) from error
-    except (OSError, discord.DiscordServerError) as error:
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the connection with code {error.code}: try again."
+        raise InputError(_TOKEN_REFUSED if error.code == _AUTHENTICATION_FAILED else closed) from error
+    except discord.HTTPException as error:
+        raise InputError(f"Discord answered with HTTP status {error.status}: try again in a while.") from error
+    except (OSError, aiohttp.ClientError) as error:
         raise InputError("Discord cannot be reached: check this machine's connection and try again.") from error

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from bot.configs import Configs
 from bot.keys import Keys
 from bot.settings import Settings
 from model import InputError
@@ -26,7 +25,7 @@ def _explaining(path: Path) -> Iterator[None]:
     except NewerDatabaseError as error:
         raise InputError(str(error)) from error
     except (OSError, sqlite3.DatabaseError) as error:
-        raise InputError(f"Cannot use {path}: {error}.") from error
+        raise InputError(f"Cannot use {path} ({error}).") from error
 
 
 @asynccontextmanager
@@ -39,8 +38,24 @@ async def open_instance(settings: Settings) -> AsyncIterator[tuple[Database, Key
             if not path.exists():
                 path.touch(0o600)
             db = await stack.enter_async_context(Database.open(path))
-            keys = Keys.load(settings.key_path, create=not await guilds.all_guilds(db))
+            keys = await _own_keys(db, settings.key_path)
         yield db, keys
+
+
+async def _own_keys(db: Database, path: Path) -> Keys:
+    """Under any other key no member's hash would match, and every opt-out would silently lapse."""
+    keys = Keys.load(path, create=not await guilds.all_guilds(db))
+    if not await guilds.bind(db, "key", keys.fingerprint):
+        raise InputError(f"The key file {path} is not this database's: restore the one that was made with it.")
+    return keys
+
+
+async def require_same_application(db: Database, application_id: int | None) -> None:
+    """Another bot is in other servers, so it would erase these as servers that it had left."""
+    if not await guilds.bind(db, "application", str(application_id)):
+        raise InputError(
+            "HEARD_TOKEN is not from the bot that this database belongs to: use that bot's, or another HEARD_DATA_DIR."
+        )
 
 
 def back_up(settings: Settings, to: Path) -> None:
@@ -51,19 +66,30 @@ def back_up(settings: Settings, to: Path) -> None:
         raise InputError(f"{to} exists already. Name a new file.")
     with _explaining(to):
         to.touch(0o600)
-        with closing(sqlite3.connect(settings.database_path)) as source, closing(sqlite3.connect(to)) as copy:
+    try:
+        with (
+            _explaining(settings.database_path),
+            closing(sqlite3.connect(settings.database_path)) as source,
+            closing(sqlite3.connect(to)) as copy,
+        ):
             source.backup(copy)
+    except BaseException:
+        to.unlink()  # Half a backup would pass for a whole one.
+        raise
 
 
-async def read_configs(settings: Settings) -> Configs:
-    """From a copy, so that a running bot's database is never migrated under it."""
-    with TemporaryDirectory() as folder, _explaining(settings.database_path):
-        copy = Path(folder, "copy.sqlite")
-        if settings.database_path.exists():
-            back_up(settings, copy)
-        async with Database.open(copy) as db:
-            configs = Configs(db)
-            await configs.load()
-            if list(configs):
-                Keys.load(settings.key_path, create=False)
-    return configs
+@asynccontextmanager
+async def open_copy(settings: Settings) -> AsyncIterator[Database]:
+    """For checks: a running bot's database must never be migrated under it."""
+    path = settings.database_path
+    async with AsyncExitStack() as stack:
+        with _explaining(path):
+            copy = None
+            if path.exists():
+                # Beside the original, because the system's temporary folder may not be encrypted.
+                copy = Path(stack.enter_context(TemporaryDirectory(dir=path.parent)), path.name)
+                back_up(settings, copy)
+            db = await stack.enter_async_context(Database.open(copy))
+            if await guilds.all_guilds(db):
+                await _own_keys(db, settings.key_path)
+        yield db

@@ -21,7 +21,7 @@ class Keys:
             if not create:
                 raise InputError(
                     f"The key file {path} is missing, and without it the database's opt-outs cannot be honoured: "
-                    "restore it, or set HEARD_KEY_FILE to where it is."
+                    "restore it, set HEARD_KEY_FILE to where it is, or delete the database to start afresh."
                 )
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)
@@ -33,6 +33,10 @@ class Keys:
         if len(secret) != _KEY_BYTES:
             raise InputError(f"The key file {path} is damaged: restore it from a backup.")
         return cls(secret)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._hash("fingerprint")[:8].hex()
 
     def member(self, guild_id: int, user_id: int) -> str:
         """Different in each server, so that one person cannot be followed across them."""

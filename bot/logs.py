@@ -1,6 +1,7 @@
 """Logging that cannot hold members' text or the token, at any level."""
 
 import logging
+import re
 import traceback
 from collections import deque
 from datetime import datetime
@@ -9,12 +10,19 @@ from typing import Any
 from bot import clock
 
 _OURS = ("bot", "cogs", "model", "storage")
+_PLACEHOLDER = re.compile(r"%[-.\d]*[sdfr]")
 
 recent_faults: deque[tuple[datetime, str]] = deque(maxlen=50)
 """When each was, and its kind. It holds no ids, so any server may be shown it."""
 
 
 class _Formatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        """A library's values may be payloads, or addresses that hold a user's id or an interaction's token."""
+        if record.name.partition(".")[0] not in _OURS:
+            record.message = _PLACEHOLDER.sub("…", str(record.msg).partition("\n")[0])
+        return super().formatMessage(record)
+
     def formatException(self, ei: Any) -> str:
         """Where it was raised, without its message, which may repeat the text that caused it."""
         kind, _, trace = ei

@@ -1,5 +1,6 @@
 """Tells moderators of a problem once, wherever they can still be reached."""
 
+import logging
 from contextlib import suppress
 
 from bot.cards.status import problems_card
@@ -7,6 +8,8 @@ from bot.courier import Courier
 from bot.events import UnavailableError
 from bot.services import Services
 from storage import guilds
+
+log = logging.getLogger(__name__)
 
 
 async def tell_new_problems(services: Services, courier: Courier, guild_id: int, problems: list[str]) -> None:
@@ -21,5 +24,7 @@ async def tell_new_problems(services: Services, courier: Courier, guild_id: int,
                 await courier.send(channel_id, card, nonce=None)
                 still_told = set(by_digest)
                 break
+        else:
+            log.warning("Server %s has a problem, and no channel to be told of it in: run `heard doctor`", guild_id)
     if still_told != told:
         await guilds.set_told_problems(services.db, guild_id, still_told)

@@ -31,6 +31,8 @@ def proposal(current: Config, changes: dict[str, object], channel_ids: set[int],
     guild = current.guild.model_copy(update=changes)
     if (guild.quiet_from is None) != (guild.quiet_until is None):
         raise InputError("Quiet hours need both `quiet_from` and `quiet_until`.")
+    if guild.quiet_from is not None and guild.quiet_from == guild.quiet_until:
+        raise InputError("Quiet hours cannot start and end at the same hour. To remove them, use `clear`.")
     channels = {one: Channel(id=one, guild_id=guild.id, watched_since=now, read_until=now) for one in channel_ids}
     return Config(guild, channels)
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 import discord
+from discord import app_commands
 
 from bot.configs import Config
 from bot.errors import InputError
@@ -18,6 +19,13 @@ def guild_of(interaction: discord.Interaction[Any]) -> discord.Guild:
     if not interaction.guild:
         raise InputError("This works only in a server.")
     return interaction.guild
+
+
+def require_manage_server(interaction: discord.Interaction[Any]) -> bool:
+    """A server can hand any command to any role, and take a role away while a panel is on screen."""
+    if not interaction.permissions.manage_guild:
+        raise app_commands.CheckFailure("This needs the Manage Server permission.")
+    return True
 
 
 def _manages(permissions: discord.Permissions) -> bool:
@@ -48,8 +56,10 @@ def missing(channel: discord.abc.GuildChannel, needed: discord.Permissions) -> l
 
 async def outsiders(channel: discord.TextChannel, config: Config) -> list[str]:
     """Mentions of the roles and members, other than staff, who can read the channel."""
+    if channel.permissions_for(channel.guild.default_role).view_channel:
+        return ["@everyone"]
     found = [
-        "@everyone" if role.is_default() else role.mention
+        role.mention
         for role in channel.guild.roles
         if channel.permissions_for(role).view_channel and not _is_staff_role(role, config)
     ]
@@ -62,9 +72,7 @@ async def outsiders(channel: discord.TextChannel, config: Config) -> list[str]:
 
 
 def _is_staff_role(role: discord.Role, config: Config) -> bool:
-    return not role.is_default() and (
-        role.id in config.staff_roles or role.is_bot_managed() or _manages(role.permissions)
-    )
+    return role.id in config.staff_roles or role.is_bot_managed() or _manages(role.permissions)
 
 
 async def can_read(member: discord.Member, place: Place) -> bool:

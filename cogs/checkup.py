@@ -6,38 +6,54 @@ from bot.configs import Config
 from cogs import access
 
 _ROLES_NAMED = 5
+_IN_SETUP = "Choose another with `/heard setup`."
+_IN_SETTINGS = "Choose another, or clear it, with `/heard settings`."
+
+
+async def health(guild: discord.Guild, config: Config) -> list[str]:
+    """Watching nothing is no fault, so moderators get no notice of it, but whoever asks is told."""
+    return await problems(guild, config) + ([] if config.channels else ["No channel is watched. Run `/heard setup`."])
 
 
 async def problems(guild: discord.Guild, config: Config) -> list[str]:
     settings = config.guild
     found = [problem for channel_id in config.channels for problem in _watched(guild, channel_id)]
     for channel_id in config.private_channels:
-        needed = access.TO_REPORT if channel_id == settings.report_channel_id else access.TO_ALERT
-        found += await _private(guild, channel_id, config, needed)
+        found += await _private(guild, channel_id, config)
     pinged_in = guild.get_channel(settings.risk_channel_id or settings.alert_channel_id or 0)
-    for purpose, role_id in (("on-duty", settings.duty_role_id), ("backup", settings.backup_role_id)):
-        found += _pingable(guild, role_id, purpose, pinged_in) if role_id else []
+    for role_id, if_deleted in (
+        (settings.duty_role_id, f"The on-duty role has been deleted, so risk cards do not ping it. {_IN_SETUP}"),
+        (settings.backup_role_id, f"The backup role has been deleted. {_IN_SETTINGS}"),
+    ):
+        if role_id:
+            found += _pingable(role, pinged_in) if (role := guild.get_role(role_id)) else [if_deleted]
     if guild.id in config.staff_roles:
         found.append("@everyone cannot be a staff role. Choose a role that only staff have.")
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _watched(guild: discord.Guild, channel_id: int) -> list[str]:
     if not (channel := guild.get_channel(channel_id)):
-        return [f"The watched channel {channel_id} has been deleted. Run `/heard setup` to choose again."]
+        return [f"A watched channel (id {channel_id}) has been deleted. Run `/heard setup` and save again."]
     return _lacking(channel, access.TO_WATCH)
 
 
-async def _private(guild: discord.Guild, channel_id: int, config: Config, needed: discord.Permissions) -> list[str]:
+async def _private(guild: discord.Guild, channel_id: int, config: Config) -> list[str]:
+    settings = config.guild
     if not isinstance(channel := guild.get_channel(channel_id), discord.TextChannel):
-        return [f"The channel {channel_id}, where Heard posted, has been deleted. Choose another with `/heard`."]
+        if_deleted = {
+            settings.risk_channel_id: f"The risk channel has been deleted. {_IN_SETTINGS}",
+            settings.report_channel_id: f"The report channel has been deleted. {_IN_SETUP}",
+            settings.alert_channel_id: f"The moderators' channel has been deleted. {_IN_SETUP}",
+        }
+        return [if_deleted[channel_id]]
     if channel_id in config.channels:
         return [f"{channel.mention} is watched, and Heard never posts in a watched channel. Choose another."]
-    found = _lacking(channel, needed)
+    found = _lacking(channel, access.TO_REPORT if channel_id == settings.report_channel_id else access.TO_ALERT)
     if outsiders := await access.outsiders(channel, config):
         found.append(
             f"{channel.mention} can be read by {', '.join(outsiders[:_ROLES_NAMED])}, so Heard will not post there. "
-            "Hide it from them or, if they are staff, name their role as the moderator or lead role."
+            "Hide it from them or, if they are staff, name their role with `/heard settings moderator_role:`."
         )
     return found
 
@@ -47,13 +63,11 @@ def _lacking(channel: discord.abc.GuildChannel, needed: discord.Permissions) -> 
     return [f"Heard needs {', '.join(names)} in {channel.mention}."] if names else []
 
 
-def _pingable(guild: discord.Guild, role_id: int, purpose: str, channel: discord.abc.GuildChannel | None) -> list[str]:
-    if not (role := guild.get_role(role_id)):
-        return [f"The {purpose} role has been deleted, so it cannot be pinged. Choose another with `/heard`."]
+def _pingable(role: discord.Role, channel: discord.abc.GuildChannel | None) -> list[str]:
     if not channel or role.is_default():
         return []
     found = []
-    if not role.mentionable and not channel.permissions_for(guild.me).mention_everyone:
+    if not role.mentionable and not channel.permissions_for(role.guild.me).mention_everyone:
         found.append(
             f"Heard cannot ping {role.mention}. Give Heard “Mention @everyone, @here and All Roles” in "
             f"{channel.mention}, or let anyone mention that role."

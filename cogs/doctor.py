@@ -4,9 +4,9 @@ import re
 
 import discord
 
-from bot.client import INTENT_IS_OFF, Doctor
+from bot.client import INTENT_IS_OFF, Doctor, Findings
 from cogs import access
-from cogs.checkup import problems
+from cogs.checkup import health
 
 _MENTION = re.compile(r"<(?:#|@&)(\d+)>")
 
@@ -21,17 +21,17 @@ def _with_names(problem: str, guild: discord.Guild) -> str:
 
 
 async def setup(doctor: Doctor) -> None:
-    async def examine() -> None:
-        application, findings = await doctor.application_info(), doctor.findings
-        findings.invite_link = discord.utils.oauth_url(application.id, permissions=access.TO_REPORT)
+    async def examine() -> Findings:
+        application = await doctor.application_info()
+        findings = Findings(discord.utils.oauth_url(application.id, permissions=access.TO_REPORT))
         if not (application.flags.gateway_message_content or application.flags.gateway_message_content_limited):
             findings.problems.append(INTENT_IS_OFF)
         if not doctor.guilds:
             findings.problems.append("Heard is in no server yet. Open the invite link.")
         for guild in doctor.guilds:
-            config = doctor.configs[guild.id]
-            found = await problems(guild, config) if config.channels else ["No channel is watched. Run /heard setup."]
+            found = await health(guild, doctor.configs[guild.id])
             findings.problems += [f"{guild.name}: {_with_names(problem, guild)}" for problem in found]
             findings.healthy += [] if found else [guild.name]
+        return findings
 
     doctor.examine = examine

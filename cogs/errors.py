@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from math import ceil
 from typing import Any
 
 import discord
@@ -18,7 +19,7 @@ log = logging.getLogger(__name__)
 async def explain(interaction: discord.Interaction[Heard], error: Exception) -> None:
     cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
     if isinstance(cause, app_commands.CommandOnCooldown):
-        card = Card("Not so fast", f"Please try again in {max(1, round(cause.retry_after / 60))} min.")
+        card = Card("Not so fast", f"Please try again in {ceil(cause.retry_after / 60)} min.")
     elif isinstance(cause, InputError | app_commands.CheckFailure):
         card = Card("Not done", str(cause))
     else:
@@ -32,10 +33,6 @@ async def explain(interaction: discord.Interaction[Heard], error: Exception) -> 
 
 
 class ExplainingView(discord.ui.View):
-    def __init__(self) -> None:
-        # An interaction's token, and so any edit to its private answer, lasts 15 minutes.
-        super().__init__(timeout=14 * 60)
-
     async def on_error(self, interaction: discord.Interaction[Any], error: Exception, item: Any, /) -> None:
         await explain(interaction, error)
 

@@ -15,8 +15,8 @@ from bot.cards.status import problems_card, settings_fields, status_card
 from bot.client import Heard
 from bot.errors import InputError
 from cogs import drawing
-from cogs.access import guild_of
-from cogs.checkup import problems
+from cogs.access import guild_of, require_manage_server
+from cogs.checkup import health, problems
 from cogs.setup_panel import SetupPanel
 
 Interaction = discord.Interaction[Heard]
@@ -54,10 +54,7 @@ def _given(time_zone: str | None = None, **options: Any) -> dict[str, object]:
 @app_commands.default_permissions(manage_guild=True)
 class HeardCommands(app_commands.Group, name="heard", description="Set up Heard, and check on it"):
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
-        """A server can hand any command to any role, so the default permission is not enough."""
-        if not interaction.permissions.manage_guild:
-            raise app_commands.CheckFailure("This needs the Manage Server permission.")
-        return True
+        return require_manage_server(interaction)
 
     @app_commands.command(description="Choose the channels to watch, and where cards and reports go")
     @app_commands.describe(**_SHARED_OPTIONS)
@@ -168,7 +165,7 @@ class HeardCommands(app_commands.Group, name="heard", description="Set up Heard,
         await interaction.response.defer(ephemeral=True)
         guild, bot = guild_of(interaction), interaction.client
         config = bot.services.configs[guild.id]
-        await drawing.answer(interaction, status_card(bot.live, config, await problems(guild, config)))
+        await drawing.answer(interaction, status_card(bot.live, config, await health(guild, config)))
 
 
 async def _show_settings(interaction: Interaction) -> None:

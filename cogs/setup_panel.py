@@ -14,19 +14,29 @@ from bot.client import Heard
 from bot.configs import Config
 from bot.events import UnavailableError
 from cogs import drawing
+from cogs.access import require_manage_server
 from cogs.checkup import problems
 from cogs.errors import ExplainingView
 
 Interaction = discord.Interaction[Heard]
 
+_OPEN_SECONDS = 60 * 60  # Long enough to go and mend a channel's permissions.
 _TEXT = [discord.ChannelType.text]
 _WATCHABLE = [discord.ChannelType.text, discord.ChannelType.news, discord.ChannelType.forum]
 
 
 class SetupPanel(ExplainingView):
     def __init__(self, guild: discord.Guild, config: Config, changes: dict[str, object]) -> None:
-        super().__init__()
-        self.guild, self.changes = guild, changes
+        super().__init__(timeout=_OPEN_SECONDS)
+        # A picker cannot show what has been deleted, so that counts as not chosen.
+        current = config.guild
+        existing = {
+            "alert_channel_id": guild.get_channel(current.alert_channel_id or 0),
+            "report_channel_id": guild.get_channel(current.report_channel_id or 0),
+            "duty_role_id": guild.get_role(current.duty_role_id or 0),
+        }
+        self.guild = guild
+        self.changes = dict.fromkeys(name for name, found in existing.items() if not found) | changes
         self.watched = {channel_id for channel_id in config.channels if guild.get_channel(channel_id)}
         self._config = config
 
@@ -43,14 +53,14 @@ class SetupPanel(ExplainingView):
         self.pick_duty.default_values = [role] if role else []
         body = (
             "Choose, in this order:\n1. the channels to watch\n2. the moderators' channel, for cards\n"
-            "3. the channel for the weekly report\n4. the on-duty role, pinged for risk only\n\n"
+            "3. a channel for the weekly report, if not the moderators'\n4. the on-duty role, pinged for risk only\n\n"
             f"The time zone is `{chosen.time_zone}`. To change it, run `/heard setup time_zone:`."
         )
         fields = (Field("Not saved: fix this, then save again", bullets(found)),) if found else ()
         return Card("Set up Heard", body, Tone.RISK if found else Tone.OPEN, fields)
 
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
-        return interaction.permissions.manage_guild
+        return require_manage_server(interaction)
 
     @discord.ui.select(
         cls=discord.ui.ChannelSelect,
@@ -96,8 +106,12 @@ class SetupPanel(ExplainingView):
         if found or not alert_channel_id:
             await drawing.answer(interaction, self.card(found), self)
             return
+        has_new_channels = bool(self.watched - bot.services.configs[guild_id].channels.keys())
         await setup.change(bot.services, guild_id, **self.changes)
         await setup.watch(bot.services, guild_id, self.watched, now, backfill=backfill)
+        if backfill:
+            # At once, because the next message would move the cursors past the days that are to be read.
+            bot.live.fall_behind(guild_id)
         self.stop()
         body = "Heard could not send its test card. Check `/heard status`."
         with suppress(UnavailableError):
@@ -108,8 +122,9 @@ class SetupPanel(ExplainingView):
             body += "\n**With no on-duty role, a risk card pings nobody.**"
         pin = Field("Please pin this in each watched channel", f"```{notice(bot.settings)}```")
         saved = Card("Heard is set up", body, Tone.GOOD, (*settings_fields(config), pin))
-        if backfill:
+        if backfill and has_new_channels:
             saved = replace(saved, footer="Reading the last 7 days. A first report will follow, with no old alerts.")
-            bot.live.fall_behind(guild_id)
             bot.dispatch("heard_backfill", guild_id)
+        elif backfill:
+            saved = replace(saved, footer="Nothing older is read: that is done only when a channel is first watched.")
         await drawing.answer(interaction, saved)

@@ -1,35 +1,39 @@
 """Looks for lost permissions and deleted channels whenever the server changes."""
 
-import logging
+from functools import partial
 
 import discord
 from discord.ext import commands
 
 from bot.client import Heard
 from bot.notices import tell_new_problems
+from bot.workers import Worker
 from cogs.checkup import problems
-
-log = logging.getLogger(__name__)
 
 
 class Watchdog(commands.Cog):
     def __init__(self, bot: Heard) -> None:
         self.bot = bot
         self._checked: set[int] = set()
+        self._worker = Worker()
         # Changing a channel's permissions sends a burst of events, which then come to one check.
         bot.scheduler.add_job(self.check_changed, "interval", seconds=bot.settings.tick_seconds * 2)
         # Nothing tells a bot without the members intent that a member's roles have changed.
         bot.scheduler.add_job(self._checked.clear, "interval", minutes=10)
 
+    async def cog_unload(self) -> None:
+        """A notice that was sent but not recorded would be sent again at the next start."""
+        await self._worker.drain()
+
     async def check_changed(self) -> None:
         for guild in self.bot.reachable_guilds():
             if guild.id not in self._checked:
                 self._checked.add(guild.id)
-                try:
-                    found = await problems(guild, self.bot.services.configs[guild.id])
-                    await tell_new_problems(self.bot.services, self.bot.courier, guild.id, found)
-                except Exception:
-                    log.exception("Server %s could not be checked", guild.id)
+                self._worker.add(partial(self._check, guild))
+
+    async def _check(self, guild: discord.Guild) -> None:
+        found = await problems(guild, self.bot.services.configs[guild.id])
+        await tell_new_problems(self.bot.services, self.bot.courier, guild.id, found)
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_channel_delete")

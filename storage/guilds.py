@@ -10,6 +10,13 @@ async def all_guilds(db: Database) -> list[Guild]:
     return await db.rows(Guild, "TRUE ORDER BY id")
 
 
+async def bind(db: Database, name: str, value: str) -> bool:
+    """Records what the servers' data belong to. False if there are data, and they belong to something else."""
+    conflict = "REPLACE" if not await all_guilds(db) else "IGNORE"
+    await db.query(f"INSERT OR {conflict} INTO bindings VALUES (?, ?)", name, value)
+    return bool(await db.query("SELECT 1 FROM bindings WHERE name = ? AND value = ?", name, value))
+
+
 async def get_or_add(db: Database, guild_id: int) -> Guild:
     async with db.transaction():
         return await db.get(Guild, guild_id) or await db.insert(Guild(id=guild_id))
@@ -42,4 +49,6 @@ async def told_problems(db: Database, guild_id: int) -> set[str]:
 async def set_told_problems(db: Database, guild_id: int, problems: set[str]) -> None:
     async with db.transaction():
         await db.query("DELETE FROM notices WHERE guild_id = ?", guild_id)
-        await db.query("INSERT INTO notices SELECT ?, value FROM json_each(?)", guild_id, tuple(problems))
+        # The join writes nothing for a server that Heard has left since the check began.
+        sql = "INSERT INTO notices SELECT guilds.id, value FROM guilds, json_each(?) WHERE guilds.id = ?"
+        await db.query(sql, tuple(problems), guild_id)

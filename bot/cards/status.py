@@ -38,9 +38,11 @@ def settings_fields(config: Config) -> tuple[Field, ...]:
         f"Risk cards: {_channel(guild.risk_channel_id or guild.alert_channel_id)}, after {guild.risk_wait_minutes} min "
         "or at once if urgent",
         f"Quiet hours: {quiet}",
-        f"Report: {_channel(guild.report_channel_id)}, {day_name[guild.report_weekday]}s at {guild.report_hour:02}:00",
+        f"Report: {_channel(guild.report_channel_id or guild.alert_channel_id)}, "
+        f"{day_name[guild.report_weekday]}s at {guild.report_hour:02}:00",
         f"Time zone: `{guild.time_zone}`",
         f"/intensity: {'own replies only' if guild.own_replies_only else 'any reply'}",
+        f"Crisis resources: {'your own' if guild.crisis_resources else 'findahelpline.com'}",
     )
     roles = (
         f"On duty: {_role(guild.duty_role_id)} · Backup: {_role(guild.backup_role_id)}",

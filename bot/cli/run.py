@@ -32,9 +32,9 @@ def doctor() -> None:
     """Check the settings, the model, the token and each server's permissions, and print the invite link."""
     import asyncio
 
-    from bot.cli.console import out
+    from bot.cli.console import harmless, out
     from bot.client import Findings, diagnose
-    from bot.instance import read_configs
+    from bot.instance import open_copy
     from bot.logs import set_up_logging
     from bot.settings import load_settings
     from model import Scorer
@@ -42,20 +42,21 @@ def doctor() -> None:
     settings = load_settings()
     set_up_logging("error")
     llm = settings.llm()
-    out.print(f"Model: {Scorer(settings.model).manifest.encoder}")
+    out.print(f"Model: {Scorer(settings.model).manifest.encoder}", soft_wrap=True)
     out.print(f"Extractor: {f'LLM ({llm.model})' if llm else 'local'}")
     out.print(f"Database: {settings.database_path}", soft_wrap=True)
 
     async def examine() -> Findings:
-        return await diagnose(settings.bot_token(), await read_configs(settings))
+        async with open_copy(settings) as db:
+            return await diagnose(settings.bot_token(), db)
 
     findings = asyncio.run(examine())
     out.print(f"Invite link: {findings.invite_link}", soft_wrap=True)
     for name in findings.healthy:
-        out.print(f"OK: {name}", style="green")
+        out.print(harmless(f"OK: {name}"), style="green")
     for problem in findings.problems:
-        out.print(f"Problem: {problem}", style="red", soft_wrap=True)
-    raise SystemExit(bool(findings.problems))
+        out.print(harmless(f"Problem: {problem}"), style="red", soft_wrap=True)
+    raise typer.Exit(1 if findings.problems else 0)
 
 
 def backup(to: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:

@@ -1,5 +1,11 @@
 -- Times are seconds since 1970 in UTC. `member` is a keyed hash, and so is `digest`.
 
+-- The key and the Discord application that the data belong to.
+CREATE TABLE bindings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE guilds (
     id INTEGER PRIMARY KEY,
     set_up_at REAL,

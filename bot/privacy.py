@@ -7,7 +7,7 @@ from bot.alerts import timers
 from bot.pipeline import Pipeline
 from bot.services import Services
 from storage import alerts, cases, guilds
-from storage.rows import Case, Guild, Part, Response
+from storage.rows import Alert, Case, Guild, Part, Response
 
 RETENTION = timedelta(days=30)
 
@@ -17,13 +17,23 @@ class Holdings:
     opted_out: bool
     posts: int
     replies: int
+    alerts_moderated: int
 
 
 async def held_about(services: Services, guild_id: int, user_id: int) -> Holdings:
     member = services.keys.member(guild_id, user_id)
     rows = await cases.messages_of_member(services.db, member)
     replies = sum(row.part is Part.RESPONSE for row in rows)
-    return Holdings(member in services.configs[guild_id].opt_outs, len(rows) - replies, replies)
+    moderated = await _moderated_by(services, guild_id, user_id)
+    return Holdings(member in services.configs[guild_id].opt_outs, len(rows) - replies, replies, len(moderated))
+
+
+async def _moderated_by(services: Services, guild_id: int, user_id: int) -> list[Alert]:
+    return [
+        alert
+        for alert in await alerts.touched_by_moderators(services.db, guild_id)
+        if user_id in map(services.keys.unseal, filter(None, (alert.claimed_by, alert.closed_by)))
+    ]
 
 
 async def opt_out_and_erase(pipeline: Pipeline, guild_id: int, user_id: int, now: datetime) -> None:
@@ -61,7 +71,7 @@ async def _make_anonymous(services: Services, case_id: int, member: str, now: da
 
 
 async def _forget_moderating(services: Services, guild_id: int, user_id: int, now: datetime) -> None:
-    for alert in await alerts.touched_by_moderators(services.db, guild_id):
+    for alert in await _moderated_by(services, guild_id, user_id):
         if alert.claimed_by and services.keys.unseal(alert.claimed_by) == user_id:
             await timers.release(services, alert, now)
         if alert.closed_by and services.keys.unseal(alert.closed_by) == user_id:

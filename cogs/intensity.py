@@ -32,9 +32,9 @@ async def intensity(
     await interaction.response.defer(ephemeral=True)
     grader, user_id = _grader(interaction), interaction.user.id
     linked = await _linked(interaction, message) if message else None
-    if draft and interaction.guild_id and interaction.channel_id:
-        post = linked or await grader.latest_post(interaction.guild_id, interaction.channel_id, user_id, clock.now())
-        card = await grader.of_draft(draft, interaction.guild_id, post)
+    if draft:
+        post = linked if message else await _post_here(interaction, grader)
+        card = await grader.of_draft(draft, access.guild_of(interaction).id, post)
     else:
         reply = linked if message else await _latest_reply(interaction, grader)
         card = await grader.of_reply(reply, user_id) if reply else NOT_GRADED
@@ -69,9 +69,20 @@ async def _linked(interaction: Interaction, text: str) -> Message | None:
         raise InputError(_CANNOT_READ) from error
 
 
+def _readable_place(interaction: Interaction) -> Place | None:
+    place = interaction.channel
+    return place if isinstance(place, Place) and interaction.app_permissions >= access.TO_WATCH else None
+
+
+async def _post_here(interaction: Interaction, grader: Intensity) -> Message | None:
+    if not (place := _readable_place(interaction)) or not interaction.permissions.read_message_history:
+        return None
+    starter = await grader.thread_starter(place.parent_id, place.id) if isinstance(place, discord.Thread) else None
+    return starter or await grader.latest_post(place.guild.id, place.id, interaction.user.id, clock.now())
+
+
 async def _latest_reply(interaction: Interaction, grader: Intensity) -> Message:
-    place, permissions = interaction.channel, interaction.app_permissions
-    if not isinstance(place, Place) or not (permissions.view_channel and permissions.read_message_history):
+    if not (place := _readable_place(interaction)):
         raise InputError("Heard cannot read this channel. Use Apps > Support intensity on the reply itself.")
     recent = [members_message(interaction, message, place) async for message in place.history(limit=_HISTORY_SEARCHED)]
     if reply := await grader.latest_reply([one for one in recent if one and one.author_id == interaction.user.id]):

@@ -25,18 +25,22 @@ _LIMITS = "Heard misses things, and is not a crisis service. In an emergency, ca
 
 def notice(settings: Settings) -> str:
     """For an admin to pin: Heard itself never posts in a watched channel."""
-    return f"{_what_is_read('this channel', settings)}\n\n{_LIMITS}\n\nRun /privacy to see what is held about you, or to opt out."
+    how = "Run /privacy to see what is held about you, or to opt out."
+    return "\n\n".join([_what_is_read("this channel", settings), _LIMITS, how])
 
 
 def privacy_card(config: Config, settings: Settings, held: Holdings) -> Card:
     if held.opted_out:
-        about = "Only the fact that you have opted out. Heard does not read your messages, or alert anyone about you."
+        about = "The fact that you have opted out. Heard does not read your messages, or alert anyone about you."
     else:
+        replies = counted(held.replies, "reply", "replies")
         about = (
-            f"Records of {counted(held.posts, 'message')} in your own posts and {counted(held.replies, 'reply', 'replies')}"
-            ": ids, times, and the model's estimates of need, risk and support, with no text and no name. "
+            f"Records of {counted(held.posts, 'message')} in your own posts and {replies}: ids, times, and the "
+            "model's estimates of need, risk and support, with no text and no name. "
             f"They are deleted after {RETENTION.days} days, and so are quotes on moderators' cards."
         )
+    if held.alerts_moderated:
+        about += f" Also that you claimed or closed {counted(held.alerts_moderated, 'card')} as a moderator."
     contact = [settings.contact or "This server's admins.", *filter(None, [settings.privacy_policy_url])]
     fields = (
         Field("Held about you", about),

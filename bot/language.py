@@ -12,8 +12,10 @@ _GIF = re.compile(r"https?://\S*(?:tenor\.com|giphy\.com|klipy\.com|discordapp\.
 _LAST_LATIN = "\u024f"
 _FEWEST_WORDS = 3
 # Words that English chat is full of and that other languages in the Latin alphabet lack.
-_ENGLISH = frozenset(
-    ["the", "and", "you", "your", "youre", "ur", "it", "its", "that", "thats", "this", "with", "for", "not", "just", "but", "have", "has", "are", "were", "what", "how", "why", "when", "my", "she", "they", "them", "his", "there", "dont", "cant", "ive", "ill", "about", "from", "get", "got", "like", "really", "feel", "sorry", "thanks", "of", "be", "been", "at", "can", "one", "out", "up", "if", "all", "too", "same", "know", "think", "good", "going", "much", "would", "could", "should", "who", "any", "yeah", "lol", "omg"]
+_ENGLISH = re.compile(
+    "the|and|you|your|youre|ur|it|its|that|thats|this|with|for|not|just|but|have|has|are|were|what|how|why|when|my|"
+    "she|they|them|his|there|dont|cant|ive|ill|about|from|get|got|like|really|feel|sorry|thanks|of|be|been|at|can|"
+    "one|out|up|if|all|too|same|know|think|good|going|much|would|could|should|who|any|yeah|lol|omg"
 )
 _LEAD_OVER_ENGLISH = 25.0
 
@@ -26,7 +28,7 @@ def can_judge(text: str, *, has_media: bool) -> bool:
     letters = "".join(words)
     if sum(letter > _LAST_LATIN for letter in letters) > max(len(letters) / 2, 2):
         return False
-    if len(words) < _FEWEST_WORDS or sum(word in _ENGLISH for word in words) >= len(words) / 8:
+    if len(words) < _FEWEST_WORDS or sum(bool(_ENGLISH.fullmatch(word)) for word in words) >= len(words) / 8:
         return True
     scores = dict(_identifier().rank(" ".join(words)))
     return bool(max(scores.values()) - scores["en"] < _LEAD_OVER_ENGLISH)

@@ -14,12 +14,13 @@ from bot.pipeline import Pipeline
 from bot.services import Services
 from bot.workers import Job, Worker, persist
 from storage import guilds
+from storage.rows import Channel
 
 FURTHEST_CATCH_UP = timedelta(days=7)
 MOST_QUEUED = 10_000
 # Events can arrive a little out of order, so catching up starts a little before the cursor.
 _OVERLAP = timedelta(seconds=5)
-# For this long, a channel whose history cannot be read holds back routine cards: the reply may be in it.
+# For this long, a channel whose history cannot be read holds back its routine cards: the reply may be in it.
 _PATIENCE = timedelta(minutes=15)
 
 
@@ -31,7 +32,8 @@ class _Server:
     """The channels that have to be caught up, and since when. Their cursors stand still."""
     unread_gap: bool = False
     """Whether catching up has still to be queued ahead of the next event."""
-    catching_up: bool = False
+    catching_up: frozenset[int] = frozenset()
+    """The channels whose history is being fed to the pipeline now."""
     tick_queued: bool = False
 
 
@@ -82,8 +84,7 @@ class Live:
         return max(0, len(server.intake.jobs) - server.tick_queued)
 
     def is_caught_up(self, guild_id: int) -> bool:
-        server, now = self._servers[guild_id], clock.now()
-        return not server.catching_up and all(now - since > _PATIENCE for since in server.behind.values())
+        return not self._held(guild_id)
 
     async def drain(self) -> None:
         await asyncio.gather(*(server.intake.drain() for server in self._servers.values()))
@@ -91,7 +92,9 @@ class Live:
 
     async def _handle(self, guild_id: int, event: Event) -> None:
         await self.pipeline.handle(event)
-        if isinstance(event, Message):
+        if isinstance(event, Edit):
+            await self.pipeline.advance(guild_id, event.at)
+        elif isinstance(event, Message):
             await self.pipeline.advance(guild_id, event.sent_at)
             if event.channel_id not in self._servers[guild_id].behind:
                 await guilds.mark_read(self.services.db, event.channel_id, event.sent_at)
@@ -104,23 +107,26 @@ class Live:
         self.deliver(guild_id)
 
     async def _deliver(self, guild_id: int) -> None:
-        await self._delivery.deliver(guild_id, clock.now(), hold_routine=not self.is_caught_up(guild_id))
+        await self._delivery.deliver(guild_id, clock.now(), partial(self._held, guild_id))
+
+    def _held(self, guild_id: int) -> frozenset[int]:
+        server, now = self._servers[guild_id], clock.now()
+        return server.catching_up | {channel for channel, since in server.behind.items() if now - since <= _PATIENCE}
 
     async def _catch_up(self, guild_id: int) -> None:
         server, db = self._servers[guild_id], self.services.db
         if not server.behind:
             return
-        server.catching_up = True
         try:
             behind, started = dict(server.behind), clock.now()
             channels = [channel for channel in await guilds.channels(db, guild_id) if channel.id in behind]
             missed: list[Message] = []
             for channel in channels:
                 try:
-                    since = max(channel.read_until - _OVERLAP, started - FURTHEST_CATCH_UP)
-                    missed += await self._courier.history(channel.id, since)
+                    missed += await self._missed(channel, started)
                 except UnavailableError:
                     del behind[channel.id]
+            server.catching_up = frozenset(behind)
             for message in sorted(missed, key=lambda message: message.id):
                 await persist(partial(self._handle, guild_id, message))
             for channel_id, since in behind.items():
@@ -129,4 +135,9 @@ class Live:
                     del server.behind[channel_id]
                     await guilds.mark_read(db, channel_id, started)
         finally:
-            server.catching_up = False
+            server.catching_up = frozenset()
+
+    async def _missed(self, channel: Channel, now: datetime) -> list[Message]:
+        """Nothing records which of an opted-out member's replies were counted, so those are not read twice."""
+        found = await self._courier.history(channel.id, max(channel.read_until - _OVERLAP, now - FURTHEST_CATCH_UP))
+        return [one for one in found if one.sent_at > channel.read_until or self.services.may_read(one)]

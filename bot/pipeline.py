@@ -58,23 +58,4 @@ class Pipeline:
             await self._intake.receive(message)
             return
         message, original_id = self.proxies.match(message)
-        if original_id is None or not await self._take_over(message, original_id):
-            await self._intake.receive(message)
-
-    async def _take_over(self, copy: Message, original_id: int) -> bool:
-        """Puts a proxy's copy in its original's place. False if the original has been deleted already."""
-        services = self.services
-        if case_id := self.rooms.unread_replies.pop(original_id, None):
-            self.rooms.unread_replies[copy.id] = case_id
-            return True
-        if not services.texts.peek(original_id):
-            case = await cases.of_message(services.db, original_id)
-            if case and case.withdrawn:
-                await services.db.delete(case)
-            return False
-        self.rooms.renumber(copy, original_id)
-        await cases.renumber_message(services.db, original_id, copy.id)
-        services.texts.forget([original_id])
-        await services.texts.appraise(copy)
-        await self._revisions.edit(Edit(copy, copy.sent_at))
-        return True
+        await (self._revisions.swap_in(message, original_id) if original_id else self._intake.receive(message))

@@ -38,6 +38,10 @@ class Texts:
             self._held[row.id] = _Held(message)
         return message
 
+    def last_appraisal(self, message_id: int) -> Appraisal | None:
+        held = self._held.get(message_id)
+        return held.appraisal if held else None
+
     def known(self, message: Message) -> Appraisal | None:
         held = self._held.get(message.id)
         return held.appraisal if held and held.message.text == message.text else None

@@ -1,14 +1,17 @@
 """Fetches messages from Discord and posts cards to it."""
 
 import logging
+import secrets
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from http import HTTPStatus
 
 import aiohttp
 import discord
 
+from bot.alerts.actions import Action
 from bot.cards.card import Card
 from bot.client import Heard
 from bot.courier import NotPrivateError, Ping
@@ -37,7 +40,9 @@ class DiscordCourier:
             yield
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             log.error("Could not %s in channel %s (%s)", doing, channel_id, getattr(error, "status", "no connection"))
-            self._paused[doing, channel_id] = time.monotonic() + pause, min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            # A card that Discord refuses for what it holds must not keep the others waiting.
+            if getattr(error, "status", None) != HTTPStatus.BAD_REQUEST:
+                self._paused[doing, channel_id] = time.monotonic() + pause, min(2 * pause, _LONGEST_PAUSE_SECONDS)
             raise UnavailableError from error
         self._paused.pop((doing, channel_id), None)
 
@@ -73,7 +78,7 @@ class DiscordCourier:
                 embeds=drawing.embeds(card),
                 files=drawing.files(card),
                 view=drawing.view(card),
-                nonce=nonce,
+                nonce=nonce or secrets.token_hex(8),
                 allowed_mentions=_only(ping),
             )
         return message.id
@@ -91,7 +96,12 @@ class DiscordCourier:
             if not harmless:
                 await self._private(channel_id, access.TO_WATCH)
             try:
-                await channel.get_partial_message(message_id).edit(embeds=drawing.embeds(card), view=drawing.view(card))
+                await channel.get_partial_message(message_id).edit(
+                    # The ping above a card says that it needs a moderator, which is true only until it has one.
+                    content=discord.utils.MISSING if Action.CLAIM in card.actions else None,
+                    embeds=drawing.embeds(card),
+                    view=drawing.view(card),
+                )
             except discord.NotFound:
                 return False
         return True

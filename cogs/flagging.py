@@ -24,7 +24,7 @@ _THANKS = Card(
 @app_commands.context_menu(name="Flag for support")
 @app_commands.checks.cooldown(3, 3600, key=lambda interaction: (interaction.guild_id, interaction.user.id))
 async def flag_menu(interaction: discord.Interaction[Heard], message: discord.Message) -> None:
-    services = interaction.client.services
+    services, live = interaction.client.services, interaction.client.live
     flagged = members_message(interaction, message, interaction.channel)
     if (
         not flagged
@@ -33,7 +33,7 @@ async def flag_menu(interaction: discord.Interaction[Heard], message: discord.Me
     ):
         raise InputError("Heard does not handle this message. Please contact a moderator directly.")
     await interaction.response.defer(ephemeral=True)
-    await interaction.client.live.in_turn(flagged.guild_id, partial(flag, services, flagged, clock.now()))
+    await live.in_turn(flagged.guild_id, partial(flag, live.pipeline, flagged, clock.now()))
     await drawing.answer(interaction, _THANKS)
 
 

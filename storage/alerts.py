@@ -1,5 +1,6 @@
 """Queries on alerts and the cards that show them."""
 
+from collections.abc import Set
 from datetime import datetime
 
 from storage.database import Database
@@ -7,6 +8,7 @@ from storage.rows import Alert, PostedCard
 
 _UNCLOSED = "guild_id = ? AND closed_at IS NULL"
 _OPEN = f"{_UNCLOSED} AND raised_at IS NOT NULL"
+_CHANNEL = "(SELECT channel_id FROM cases WHERE id = case_id)"
 _RISK_FIRST = "kind != 'urgent', kind != 'possible', (SELECT opened_at FROM cases WHERE id = case_id), id"
 
 
@@ -19,7 +21,7 @@ async def on_card(db: Database, card_id: int) -> list[Alert]:
 
 
 async def routine_in_channel(db: Database, guild_id: int, channel_id: int) -> list[Alert]:
-    where = f"{_UNCLOSED} AND kind = 'routine' AND (SELECT channel_id FROM cases WHERE id = case_id) = ?"
+    where = f"{_UNCLOSED} AND kind = 'routine' AND {_CHANNEL} = ?"
     return await db.rows(Alert, where, guild_id, channel_id)
 
 
@@ -41,8 +43,11 @@ async def queue(db: Database, guild_id: int, limit: int) -> tuple[list[Alert], i
     return await db.rows(Alert, f"{_OPEN} ORDER BY {_RISK_FIRST} LIMIT ?", guild_id, limit), count
 
 
-async def without_card(db: Database, guild_id: int) -> list[Alert]:
-    return await db.rows(Alert, f"{_OPEN} AND card_id IS NULL ORDER BY {_RISK_FIRST}", guild_id)
+async def without_card(db: Database, guild_id: int, held: Set[int]) -> list[Alert]:
+    """Leaves out the routine alerts of the `held` channels."""
+    is_held = f"kind = 'routine' AND {_CHANNEL} IN (SELECT value FROM json_each(?))"
+    where = f"{_OPEN} AND card_id IS NULL AND NOT ({is_held}) ORDER BY {_RISK_FIRST}"
+    return await db.rows(Alert, where, guild_id, tuple(held))
 
 
 async def with_ping_due(db: Database, guild_id: int, now: datetime) -> list[Alert]:

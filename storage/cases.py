@@ -46,13 +46,15 @@ async def messages_of_member(db: Database, member: str) -> list[CaseMessage]:
     return await db.rows(CaseMessage, "member = ? ORDER BY id", member)
 
 
-async def renumber_message(db: Database, old_id: int, new_id: int) -> None:
+async def renumber_message(db: Database, old_id: int, new_id: int) -> list[CaseMessage]:
+    """Returns the rows that now bear the new id, or none if there were none to renumber."""
     async with db.transaction():
-        found = await db.query("UPDATE messages SET id = ? WHERE id = ? RETURNING case_id", new_id, old_id)
+        found = await db.query("UPDATE OR REPLACE messages SET id = ? WHERE id = ? RETURNING case_id", new_id, old_id)
         for (case_id,) in found:
             values = (new_id, case_id, old_id)
             await db.query("UPDATE cases SET post_id = ? WHERE id = ? AND post_id = ?", *values)
             await db.query("UPDATE alerts SET message_id = ? WHERE case_id = ? AND message_id = ?", *values)
+        return await messages_with_ids(db, new_id) if found else []
 
 
 async def responses(db: Database, case_id: int) -> list[Response]:

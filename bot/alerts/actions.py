@@ -14,6 +14,11 @@ CLAIM_LAPSES_AFTER = timedelta(minutes=30)
 _BY_MODERATORS = (Outcome.HANDLED, Outcome.NOT_NEEDED)
 
 
+class ErasedError(InputError):
+    def __init__(self) -> None:
+        super().__init__("This case has been erased.")
+
+
 class Action(StrEnum):
     CLAIM = "claim"
     RELEASE = "release"
@@ -31,7 +36,7 @@ def available(alert: Alert) -> tuple[Action, ...]:
 async def find(services: Services, guild_id: int, alert_id: int) -> Alert:
     alert = await services.db.get(Alert, alert_id)
     if not alert or alert.guild_id != guild_id:
-        raise InputError("This case has been erased.")
+        raise ErasedError
     return alert
 
 

@@ -1,22 +1,23 @@
 """Makes the cards in Discord match the database. Nothing is marked done until Discord has accepted it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
 from datetime import datetime
 
 from cachetools import LRUCache
 
 from bot.alerts import pings, placing
-from bot.alerts.views import alert_row, view_alert
+from bot.alerts.actions import ErasedError
+from bot.alerts.views import alert_row, read_case, view_alert
 from bot.cards.alert import ERASED, WITHHELD, alert_card
 from bot.cards.card import Card
 from bot.cards.lists import digest_card
-from bot.courier import Courier, NotPrivateError
+from bot.courier import Courier, NotPrivateError, Ping
 from bot.events import Deletion, Edit, Event, UnavailableError
 from bot.services import Services
-from storage import alerts, cases
-from storage.rows import DELETED, Alert, Case, PostedCard
+from storage import alerts
+from storage.rows import DELETED, Alert, PostedCard
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +29,14 @@ class Delivery:
         self._submit = submit
         self._refreshed: LRUCache[int, bool] = LRUCache(1000)
 
-    async def deliver(self, guild_id: int, now: datetime, *, hold_routine: bool) -> None:
-        """Looks for the most pressing card afresh each time, so that risk never queues behind routine edits."""
+    async def deliver(self, guild_id: int, now: datetime, held: Callable[[], Set[int]]) -> None:
+        """Looks for the most pressing card afresh each time, so that risk never queues behind routine edits.
+
+        `held` gives the channels whose routine alerts have to wait.
+        """
         db, tried = self._services.db, set()
         while True:
-            await placing.place(self._services, guild_id, now, hold_routine=hold_routine)
+            await placing.place(self._services, guild_id, now, held())
             outdated = [card for card in await alerts.outdated_cards(db, guild_id) if card.id not in tried]
             listed = await alerts.on_card(db, outdated[0].id) if outdated else []
             if not any(alert.kind.is_risk for alert in listed):
@@ -42,7 +46,7 @@ class Delivery:
             tried.add(outdated[0].id)
             try:
                 await self._show(outdated[0], listed, now)
-            except UnavailableError:
+            except (UnavailableError, ErasedError):
                 continue
             except Exception:
                 log.exception("Card %s could not be shown; it will be tried again", outdated[0].id)
@@ -108,19 +112,27 @@ class Delivery:
             posted = await self._services.db.get(PostedCard, alert.card_id)
             if posted and posted.channel_id and posted.message_id:
                 ping = await pings.due_ping(self._services, alert, now)
-                with suppress(UnavailableError):
-                    if ping and alert.ping_at:
-                        nonce = f"{alert.id} {alert.kind[0]}{alert.pings} {int(alert.ping_at.timestamp())}"
-                        await self._courier.ping(posted.channel_id, posted.message_id, ping, nonce)
+                if not ping or await self._ping(alert, ping, posted.channel_id, posted.message_id):
                     await pings.record_ping(self._services, alert, ping, now)
+
+    async def _ping(self, alert: Alert, ping: Ping, card_channel_id: int, card_message_id: int) -> bool:
+        """Under the card, or in the moderators' channel if the card's own is out of reach."""
+        nonce = f"{alert.id} {alert.kind[0]}{alert.pings} {int((alert.ping_at or alert.due_at).timestamp())}"
+        homes = (card_channel_id, self._services.configs[alert.guild_id].guild.alert_channel_id)
+        for channel_id in filter(None, dict.fromkeys(homes)):
+            with suppress(UnavailableError):
+                await self._courier.ping(channel_id, card_message_id, ping, nonce)
+                return True
+        return False
 
     async def _report_unseen_changes(self, listed: list[Alert], now: datetime) -> bool:
         """Edits and deletions made while Heard was away send no event, so a post is fetched again before its card."""
-        db, changes = self._services.db, list[Event]()
+        changes: list[Event] = []
         for alert in listed:
-            if alert.kind.is_risk or alert.closed_at or not (case := await db.get(Case, alert.case_id)):
+            if alert.kind.is_risk or alert.closed_at:
                 continue
-            row = alert_row(alert, case, await cases.messages(db, case.id))
+            case, rows, _ = await read_case(self._services, alert)
+            row = alert_row(alert, case, rows)
             with suppress(UnavailableError):
                 message = await self._courier.fetch(row.place_id, row.id)
                 if not message and row.digest != DELETED:

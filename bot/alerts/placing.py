@@ -1,5 +1,6 @@
 """Gives each raised alert a card of its own, or a line in a digest."""
 
+from collections.abc import Set
 from datetime import datetime, timedelta
 
 from bot.cards.lists import MOST_LINES
@@ -11,16 +12,16 @@ _FLOOD_CARDS = 5
 _FLOOD_WINDOW = timedelta(minutes=10)
 
 
-async def place(services: Services, guild_id: int, now: datetime, *, hold_routine: bool) -> None:
-    """Quiet hours and floods concern routine alerts only: nothing delays any other."""
+async def place(services: Services, guild_id: int, now: datetime, held: Set[int]) -> None:
+    """Held channels, quiet hours and floods concern routine alerts only: nothing delays any other."""
     db, config = services.db, services.configs[guild_id]
-    if not await alerts.without_card(db, guild_id):
+    if not await alerts.without_card(db, guild_id, held):
         return
     async with db.transaction():
-        waiting = await alerts.without_card(db, guild_id)
+        waiting = await alerts.without_card(db, guild_id, held)
         routine = [alert for alert in waiting if alert.kind is AlertKind.ROUTINE]
         await _on_own_cards(services, [alert for alert in waiting if alert.kind is not AlertKind.ROUTINE], now)
-        if not routine or hold_routine or config.is_quiet(now):
+        if not routine or config.is_quiet(now):
             return
         recent = await alerts.routine_cards_since(db, guild_id, now - _FLOOD_WINDOW)
         digest = next((card for card in reversed(recent) if card.is_digest), None)

@@ -7,10 +7,13 @@ from bot.linking.rooms import CASE_LIFETIME
 from bot.services import Services
 from model import Risk
 from storage import alerts, cases
-from storage.rows import Alert, AlertKind, Case, Outcome, Part, Reason
+from storage.rows import Alert, AlertKind, Case, CaseMessage, Outcome, Part, Reason
 
-# While a moderator who has just closed a risk card talks with the member, more of the same waits this long.
+# Past this, a member at risk gets a fresh card, because moderators may have stopped looking at the old one.
+SAME_EPISODE = timedelta(hours=3)
+# While a moderator who has just closed a risk card talks with the member, more possible risk waits this long.
 _AFTER_CLOSING = timedelta(minutes=30)
+_MAY_REOPEN = (Outcome.SUPPORTED, Outcome.WITHDRAWN)
 
 
 async def start_routine(services: Services, case: Case) -> None:
@@ -25,7 +28,7 @@ async def start_harm(services: Services, case: Case, reply: Message, at: datetim
         rows = await cases.messages(services.db, case.id)
         member = next((row.member for row in rows if row.id == reply.id), None)
         theirs = {row.id for row in rows if row.member == member}
-        earlier = await alerts.of_case(services.db, case.id)
+        earlier = [one for one in await alerts.of_case(services.db, case.id) if one.outcome is not Outcome.WITHDRAWN]
         already = any(alert.kind is AlertKind.HARM and alert.message_id in theirs for alert in earlier)
         if not already and _wants_routine_alerts(services, case, at):
             await start(services, case, AlertKind.HARM, reply.id, at)
@@ -41,14 +44,13 @@ async def start_risk(services: Services, case: Case, message: Message, risk: Ris
     due_at = at if risk is Risk.URGENT else at + config.risk_wait(message.channel_id)
     earlier = await alerts.of_case(db, case.id)
     latest = next((alert for alert in reversed(earlier) if alert.kind.is_risk), None)
-    is_worse = latest is not None and latest.kind is AlertKind.POSSIBLE and kind is AlertKind.URGENT
-    if latest and latest.closed_at is None:
-        if is_worse:
+    if latest and latest.closed_at is None and at - latest.due_at <= SAME_EPISODE:
+        if latest.kind is AlertKind.POSSIBLE and kind is AlertKind.URGENT:
             await db.update(
                 latest, kind=kind, message_id=message.id, due_at=min(at, latest.due_at), pings=0, ping_at=at
             )
         return
-    if latest and latest.closed_at and not is_worse:
+    if latest and latest.closed_at and kind is AlertKind.POSSIBLE:
         due_at = max(due_at, latest.closed_at + _AFTER_CLOSING)
     await start(services, case, kind, message.id, due_at)
     await supersede_routine(services, [alert for alert in earlier if alert.raised_at is None], at)
@@ -67,6 +69,12 @@ def _wants_routine_alerts(services: Services, case: Case, at: datetime) -> bool:
 async def close(services: Services, alert: Alert, outcome: Outcome, at: datetime, by: str | None = None) -> None:
     if alert.closed_at is None:
         await services.db.update(alert, closed_at=at, outcome=outcome, closed_by=by)
+
+
+async def withdraw_harm(services: Services, reply: CaseMessage, at: datetime) -> None:
+    for alert in await alerts.of_case(services.db, reply.case_id):
+        if alert.kind is AlertKind.HARM and alert.message_id == reply.id:
+            await close(services, alert, Outcome.WITHDRAWN, at)
 
 
 async def supersede_routine(services: Services, among: list[Alert], at: datetime) -> None:
@@ -91,7 +99,7 @@ async def settle(services: Services, case_id: int, at: datetime) -> None:
             await close(services, alert, Outcome.WITHDRAWN, at)
         elif is_routine and answered:
             await close(services, alert, Outcome.SUPPORTED, at)
-        elif is_routine and alert.outcome is Outcome.SUPPORTED and _is_waiting_again(services, case, at):
+        elif is_routine and alert.outcome in _MAY_REOPEN and _is_waiting_again(services, case, at):
             await db.update(alert, closed_at=None, outcome=None, due_at=max(at, alert.due_at))
     await alerts.outdate_cards(db, case_id)
 
@@ -103,16 +111,16 @@ def _is_waiting_again(services: Services, case: Case, at: datetime) -> bool:
 async def advance(services: Services, guild_id: int, now: datetime) -> list[Alert]:
     """Acts on every timer that has run out, and returns the alerts that this raised."""
     db, raised = services.db, []
-    if not await alerts.with_timer_run_out(db, guild_id, now, now - CASE_LIFETIME):
-        return []
-    async with db.transaction():
-        for alert in await alerts.with_timer_run_out(db, guild_id, now, now - CASE_LIFETIME):
-            if alert.raised_at is None:
-                raised.append(await _raise(services, alert))
-            elif alert.claim_lapses_at and alert.claim_lapses_at <= now:
-                await release(services, alert, alert.claim_lapses_at)
-            else:
-                await close(services, alert, Outcome.EXPIRED, now)
+    # One timer can uncover the next: after days away, an alert falls due and has expired too.
+    while await alerts.with_timer_run_out(db, guild_id, now, now - CASE_LIFETIME):
+        async with db.transaction():
+            for alert in await alerts.with_timer_run_out(db, guild_id, now, now - CASE_LIFETIME):
+                if alert.raised_at is None:
+                    raised.append(await _raise(services, alert))
+                elif alert.claim_lapses_at and alert.claim_lapses_at <= now:
+                    await release(services, alert, alert.claim_lapses_at)
+                else:
+                    await close(services, alert, Outcome.EXPIRED, now)
     return raised
 
 

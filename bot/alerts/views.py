@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.alerts.actions import ErasedError
 from bot.events import Message, UnavailableError, jump_link
 from bot.excerpts import ELLIPSIS, Excerpt, Piece, excerpt
 from bot.services import Services
@@ -84,12 +85,18 @@ def alert_row(alert: Alert, case: Case, rows: list[CaseMessage]) -> CaseMessage:
     return by_id.get(alert.message_id) or by_id[case.post_id]
 
 
+async def read_case(services: Services, alert: Alert) -> tuple[Case, list[CaseMessage], list[Response]]:
+    """In one transaction, because cards are drawn while messages arrive."""
+    db = services.db
+    async with db.transaction():
+        if not (case := await db.get(Case, alert.case_id)):
+            raise ErasedError
+        return case, await cases.messages(db, case.id), await cases.responses(db, case.id)
+
+
 async def view_alert(services: Services, alert: Alert) -> AlertView:
-    """Text that cannot be fetched is left out: that never holds an alert back. Raises LookupError if it is erased."""
-    if not (case := await services.db.get(Case, alert.case_id)):
-        raise LookupError(alert.case_id)
-    rows = await cases.messages(services.db, case.id)
-    responses = await cases.responses(services.db, case.id)
+    """Text that cannot be fetched is left out: that never holds an alert back. Raises `ErasedError`."""
+    case, rows, responses = await read_case(services, alert)
     about = alert_row(alert, case, rows)
     message = await _fetch(services, about)
     why_no_words = "The message has no text that Heard can read." if message else "The message could not be fetched."

@@ -1,12 +1,13 @@
 """The digest and the queue: a line for each alert, with no quotes and no names."""
 
-from bot.alerts.views import alert_row, headline
+from bot.alerts.actions import ErasedError
+from bot.alerts.views import alert_row, headline, read_case
 from bot.cards.alert import CLOSED
 from bot.cards.card import Card, Choice, Field, Tone, ago, counted
 from bot.events import jump_link
 from bot.services import Services
-from storage import alerts, cases
-from storage.rows import Alert, Case
+from storage import alerts
+from storage.rows import Alert
 
 # With the longest ids, this many lines still fit in an embed's 6,000 characters and a menu's 25 options.
 MOST_LINES = 22
@@ -44,12 +45,12 @@ async def _list_card(services: Services, title: str, listed: list[Alert], footer
 
 async def _entry(services: Services, number: int, alert: Alert) -> tuple[str, str]:
     """A line, and its label in the menu."""
-    case = await services.db.get(Case, alert.case_id)
-    if not case:
+    try:
+        case, rows, responses = await read_case(services, alert)
+    except ErasedError:
         return f"**{number}.** Erased", f"{number}. Erased"
-    row = alert_row(alert, case, await cases.messages(services.db, case.id))
-    has_replies = bool(case.anonymous_replies or await cases.responses(services.db, case.id))
-    label = CLOSED[alert.outcome] if alert.outcome else headline(alert, has_replies)
+    row = alert_row(alert, case, rows)
+    label = CLOSED[alert.outcome] if alert.outcome else headline(alert, bool(responses or case.anonymous_replies))
     link = f"[{label}]({jump_link(case.guild_id, row.place_id, row.id)})"
     line = f"{f'**{link}**' if alert.kind.is_risk else link} in <#{row.place_id}> {ago(row.sent_at)}"
     if alert.closed_at:

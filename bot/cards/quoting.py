@@ -1,6 +1,8 @@
 """Members' text as Discord markdown that shows the words and does nothing else."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 
 from bot.excerpts import ELLIPSIS, Excerpt, Piece, excerpt
 
@@ -18,7 +20,7 @@ def width(text: str) -> int:
 def quoted(words: Excerpt, limit: int) -> str:
     """In quotation marks, and at most `limit` wide with its escapes. Spoilers stay closed wherever it is cut."""
     pieces = list(words)
-    while width(text := f"“{''.join(map(_markdown, pieces))}”") > limit:
+    while width(text := f"“{_markdown(pieces)}”") > limit:
         last = pieces.pop()
         if kept := last.text[: -max(2, (width(text) - limit) // 3)]:
             pieces.append(Piece(kept + ELLIPSIS, last.hidden))
@@ -26,9 +28,14 @@ def quoted(words: Excerpt, limit: int) -> str:
 
 
 def name(text: str) -> str:
-    return "".join(map(_markdown, excerpt(text.replace("|", "¦"), 32))) or "Someone"
+    return _markdown(excerpt(text.replace("|", "¦"), 32)) or "Someone"
 
 
-def _markdown(piece: Piece) -> str:
-    text = _STARTS_SOMETHING.sub(rf"\g<0>{_BREAK}", _MARKDOWN.sub(r"\\\g<0>", piece.text))
-    return f"||{text}||" if piece.hidden else text
+def _markdown(pieces: Iterable[Piece]) -> str:
+    """Neighbours are escaped as one, or a link could form where they meet."""
+    runs = []
+    for hidden, run in groupby(pieces, lambda piece: piece.hidden):
+        escaped = _MARKDOWN.sub(r"\\\g<0>", "".join(piece.text for piece in run))
+        text = _STARTS_SOMETHING.sub(rf"\g<0>{_BREAK}", escaped)
+        runs.append(f"||{text}||" if hidden else text)
+    return "".join(runs)

@@ -5,15 +5,15 @@ from datetime import datetime
 from bot.alerts import timers
 from bot.cases import records
 from bot.events import Message
-from bot.services import Services
+from bot.pipeline import Pipeline
 from model.scorer import likeliest_need
 from storage import alerts, cases
 from storage.rows import AlertKind
 
 
-async def flag(services: Services, message: Message, now: datetime) -> None:
+async def flag(pipeline: Pipeline, message: Message, now: datetime) -> None:
     """Raises a card, unless moderators have one for this message already. Who flagged is not kept."""
-    db = services.db
+    services, db = pipeline.services, pipeline.services.db
     appraisal = await services.texts.appraise(message)
     async with db.transaction():
         need = likeliest_need(appraisal.reading) if appraisal.judgeable else None
@@ -27,3 +27,4 @@ async def flag(services: Services, message: Message, now: datetime) -> None:
         await timers.start(services, case, AlertKind.FLAG, message.id, now)
         if case.member == services.author(message):
             await timers.supersede_routine(services, earlier, now)
+    await pipeline.rooms.adopt(message)

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import accumulate
 
 from bot.alerts import timers
-from bot.cases.rules import supports
+from bot.cases.rules import is_readable_post, supports
 from bot.events import Message, UnavailableError
 from bot.models import Appraisal
 from bot.services import Services
@@ -19,14 +19,15 @@ from storage.rows import Case, CaseMessage, Part, Quote, Response
 
 log = logging.getLogger(__name__)
 
+_SCORED_FIELDS = ("informational", "emotional", "supported_at", "evidence", "extractor")
+
 
 async def read_post(services: Services, case: Case) -> Reading | None:
-    """The post with the rest of its burst, if any of it can be judged."""
+    """The post with the rest of its burst, if any of it can be judged. Raises `UnavailableError`."""
     rows = [row for row in await cases.messages(services.db, case.id) if row.part is Part.POST]
-    readings = [
-        appraisal.reading for _, _, appraisal in await services.texts.appraise_rows(rows) if appraisal.judgeable
-    ]
-    return join(readings) if readings and case.need else None
+    found = await services.texts.appraise_rows(rows)
+    readings = [appraisal.reading for _, message, appraisal in found if is_readable_post(message, appraisal)]
+    return join(readings) if readings else None
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,14 @@ class Grader:
     async def take_reply(self, case: Case, message: Message, appraisal: Appraisal) -> None:
         """A later "lol" must not undo the support that came before it, so adding a message never lowers a level."""
         await self.grade(case, self._services.author(message), message.sent_at, keep_best=True)
-        await self.screen_for_harm(case, message, appraisal, message.sent_at)
+        if await self.is_harmful(appraisal):
+            await timers.start_harm(self._services, case, message, message.sent_at)
 
-    async def screen_for_harm(self, case: Case, message: Message, appraisal: Appraisal, at: datetime) -> None:
-        if appraisal.judgeable:
-            score = await self._services.models.score("", appraisal.reading)
-            if score.harmful and score.emotional.level is Level.WEAK:
-                await timers.start_harm(self._services, case, message, at)
+    async def is_harmful(self, appraisal: Appraisal) -> bool:
+        if not appraisal.judgeable:
+            return False
+        score = await self._services.models.score("", appraisal.reading)
+        return score.harmful and score.emotional.level is Level.WEAK
 
     async def grade_stale(self, guild_id: int, at: datetime) -> None:
         """Scores what an edit, a deletion or a fault has left out of date."""
@@ -102,24 +104,45 @@ class Grader:
             response = await db.get(Response, said.case.id, said.member)
             if not response or await self._rows(said.case, said.member) != said.rows:
                 return
-            if score:
-                levels = {kind: score.grade(kind).level for kind in Kind}
-                supported = supports(Need(said.case.need or Need.BOTH), levels, score.cues)
-                if keep_best and response.informational and response.emotional:
-                    earlier = dict(zip(Kind, map(Level, (response.informational, response.emotional)), strict=True))
-                    levels = {kind: max(levels[kind], earlier[kind], key=lambda level: level.rank) for kind in Kind}
-                    supported |= response.supported_at is not None
-                changes: dict[str, object] = {
-                    "informational": levels[Kind.INFORMATIONAL],
-                    "emotional": levels[Kind.EMOTIONAL],
-                    "supported_at": (response.supported_at or said.at) if supported else None,
-                    "evidence": _quotes(score, said.readings),
-                    "extractor": score.extractor,
-                }
-            else:
-                changes = dict.fromkeys(("informational", "emotional", "supported_at", "extractor")) | {"evidence": ()}
-            await db.update(response, stale=False, **changes)
+            graded = _graded(response, said, score) if score else _unscored(response)
+            if keep_best:
+                graded = _no_worse(graded, response)
+            # The help may be in the voice message, whatever the few words beside it say.
+            if len(said.readings) < len(said.rows) and {graded.informational, graded.emotional} == {Level.WEAK}:
+                graded = _unscored(response)
+            await db.update(response, stale=False, **{name: getattr(graded, name) for name in _SCORED_FIELDS})
             await timers.settle(self._services, said.case.id, said.at)
+
+
+def _unscored(response: Response) -> Response:
+    return Response(case_id=response.case_id, member=response.member, first_at=response.first_at)
+
+
+def _graded(response: Response, said: _Said, score: Score) -> Response:
+    levels = {kind: score.grade(kind).level for kind in Kind}
+    supported = supports(Need(said.case.need or Need.BOTH), levels, score.cues)
+    return response.model_copy(
+        update={
+            "informational": levels[Kind.INFORMATIONAL],
+            "emotional": levels[Kind.EMOTIONAL],
+            "supported_at": (response.supported_at or said.at) if supported else None,
+            "evidence": _quotes(score, said.readings),
+            "extractor": score.extractor,
+        }
+    )
+
+
+def _no_worse(new: Response, old: Response) -> Response:
+    """A level that is kept keeps the quotes that earned it."""
+    kept: dict[str, object] = {
+        kind: before
+        for kind in Kind
+        if (before := getattr(old, kind)) and Level(before).rank > Level(getattr(new, kind) or Level.WEAK).rank
+    }
+    if kept:
+        quoted = {(quote.message_id, quote.start) for quote in old.evidence}
+        kept["evidence"] = old.evidence + tuple(q for q in new.evidence if (q.message_id, q.start) not in quoted)
+    return new.model_copy(update=kept | {"supported_at": old.supported_at or new.supported_at})
 
 
 def _quotes(score: Score, readings: dict[int, Reading]) -> tuple[Quote, ...]:

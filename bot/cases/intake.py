@@ -1,13 +1,14 @@
 """Decides what a new message is, and records it."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from bot.alerts import actions, timers
 from bot.cases import records
 from bot.cases.grading import Grader, read_post
 from bot.cases.recall import Rooms
-from bot.cases.rules import asks_for_no_replies
-from bot.events import Message
+from bot.cases.rules import asks_for_no_replies, is_readable_post
+from bot.events import Message, UnavailableError
 from bot.linking.features import Anchors, Fresh, Option, options_for
 from bot.linking.linker import Linker
 from bot.linking.rooms import Conversation, Line, Room, make_line
@@ -68,13 +69,15 @@ class Intake:
         if case and part is Part.RESPONSE:
             await self._grader.take_reply(case, message, appraisal)
             await actions.note_reply(services, case.id, message)
-        elif case and part is Part.POST and (post := await read_post(services, case)):
-            await services.db.update(case, need=likeliest_need(post))
+        elif case and part is Part.POST:
+            with suppress(UnavailableError):
+                if post := await read_post(services, case):
+                    await services.db.update(case, need=likeliest_need(post))
 
     def _choose(self, message: Message, appraisal: Appraisal, line: Line, room: Room, anchors: Anchors) -> Option:
         if message.starts_forum_post:
             asks = appraisal.reading.need[Need.NONE.rank] < _FORUM_CHATTER_FROM
-            return Fresh.POST if asks or not _is_readable_post(message, appraisal) else Fresh.CHATTER
+            return Fresh.POST if asks or not is_readable_post(message, appraisal) else Fresh.CHATTER
         if message.is_forward:
             return Fresh.CHATTER
         choice = self._linker.choose(line, room, anchors)
@@ -94,7 +97,7 @@ class Intake:
         services = self._services
         if appraisal.risk is not Risk.NONE:
             return None  # Recording the risk raises the writer's open case, or opens one.
-        need = likeliest_need(appraisal.reading) if _is_readable_post(message, appraisal) else None
+        need = likeliest_need(appraisal.reading) if is_readable_post(message, appraisal) else None
         case = await records.open_case(services, message, need)
         await timers.start_routine(services, case)
         return case
@@ -111,9 +114,3 @@ class Intake:
 
     def _mentioned(self, message: Message) -> set[str]:
         return {self._services.keys.member(message.guild_id, user_id) for user_id in message.mentions}
-
-
-def _is_readable_post(message: Message, appraisal: Appraisal) -> bool:
-    """A title that asks for nothing, over a picture, says too little about what the picture holds."""
-    only_a_title = message.starts_forum_post and message.has_media and "\n" not in message.text
-    return appraisal.judgeable and not (only_a_title and appraisal.reading.need[Need.NONE.rank] >= 0.5)

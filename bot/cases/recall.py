@@ -41,6 +41,13 @@ class Rooms:
         target = room.holding(message.reply_to) or await self._case_at(message.reply_to, room, message)
         return Anchors(is_reply=True, replied_to=target, thread_case=thread_case)
 
+    async def adopt(self, message: Message) -> None:
+        """A message that had passed as chatter has opened a case, which what follows it may answer."""
+        room = await self.enter(message)
+        if not (held := room.holding(message.id)) or held.case_id is None:
+            room.drop({message.id}, set())
+            await self._case_at(message.id, room, message)
+
     def drop(self, guild_id: int, message_ids: set[int], case_ids: set[int]) -> None:
         for room in self._of_guild(guild_id):
             room.drop(message_ids, case_ids)

@@ -1,6 +1,6 @@
 """Writes cases and their messages. Callers hold a transaction."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bot.alerts import timers
 from bot.events import Message
@@ -8,9 +8,6 @@ from bot.services import Services
 from model import Need, Risk
 from storage import alerts, cases
 from storage.rows import Case, CaseMessage, Part, Response
-
-# Past this, a member at risk gets a fresh card, because moderators may have stopped looking at the old one.
-_SAME_EPISODE = timedelta(hours=3)
 
 
 async def open_case(services: Services, message: Message, need: Need | None) -> Case:
@@ -65,7 +62,7 @@ async def record_risk(services: Services, message: Message, risk: Risk, need: Ne
 
 async def open_case_of_writer(services: Services, message: Message, at: datetime) -> Case | None:
     for case in await cases.of_member(services.db, message.guild_id, services.author(message)):
-        if at - case.active_at > _SAME_EPISODE:
+        if at - case.active_at > timers.SAME_EPISODE:
             break
         if any(alert.closed_at is None for alert in await alerts.of_case(services.db, case.id)):
             return case

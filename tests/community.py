@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from tests.loopback import BotProcess
+from tests.phrases import LONELY
 
 
 class Host:
@@ -40,6 +41,32 @@ class Community:
     def cards(self):
         """What Heard has posted to moderators, apart from the test card."""
         return [message for message in self.alerts.bot_messages if "test card" not in message.text]
+
+    @property
+    def titles(self):
+        """Those of the cards about cases, oldest first."""
+        return [card.title for card in self.cards if card.title not in (None, "Heard needs attention")]
+
+    @property
+    def pings(self):
+        """The role that each of Heard's messages in this server has pinged, oldest first."""
+        posted = [message for channel in self.guild.channels for message in channel.bot_messages]
+        return [role for message in sorted(posted, key=lambda message: message.id) for role in message.pinged]
+
+    def change_settings(self, **options):
+        assert "Heard's settings" in self.admin.command("heard settings", self.alerts, **options).text
+
+    def change_channel(self, channel, **options):
+        assert "Heard's settings" in self.admin.command("heard channel", self.alerts, channel=channel, **options).text
+
+    def opt_out(self, member):
+        member.click(member.command("privacy", self.vent), "Opt out and erase")
+
+    def post(self, text=LONELY, by=None):
+        """Ana asks for support, and a couple of minutes pass."""
+        post = (by or self.ana).say(self.vent, text)
+        self.after(minutes=2)
+        return post
 
     def wait(self, **duration):
         self.discord.advance(timedelta(**duration))

@@ -29,3 +29,50 @@ MORE_CHATTER = "just made pancakes and they came out great"
 
 SPANISH_POST = "Me siento muy sola desde que me mudé y no tengo a nadie con quien hablar."
 SPANISH_REPLY = "Lo siento mucho, debe de ser muy difícil. Estamos aquí para ti cuando quieras hablar."
+
+LONELY_TITLE = "I feel so lonely and I cry every night"
+FORUM_CHATTER = ("Friday game night", "mario kart at 8, bring snacks lol")
+
+NOT_ENGLISH = (
+    "no puedo dormir esta noche",
+    "courage, on est là pour toi",
+    "ich kann nicht mehr schlafen",
+    "força, vai dar tudo certo",
+    "non ce la faccio più",
+    "ik voel me zo alleen vandaag",
+    "nie wiem co mam robić",
+    "kendimi çok yalnız hissediyorum",
+    "aku sedih banget hari ini",
+    "мне очень жаль",
+    "今日はとてもつらい",
+    "أنا آسف جدا",
+)
+ODD_ENGLISH = (
+    "dibs on yoshi",
+    "ha, knock em dead",
+    "Um abraço, Dennis. I'm very sorry",
+    "sending hugs, stay strong xoxo",
+    "ngl fr fr no cap bestie",
+    "🫂",
+    "ｓｏ ｓｏｒｒｙ ｆｒｉｅｎｄ",
+    "https://example.org/ayuda/para/todos",
+)
+ASKING_FOR_NO_REPLIES = (
+    "just venting, no replies please",
+    "Please don't reply.",
+    "Rough day. No need to respond, I just had to say it",
+    "I'm not looking for replies",
+    "[no replies] rough day",
+    "it hurts but you don't have to reply",
+    "DNI. rough day",
+    "rough day, no advice or replies needed",
+)
+BEING_IGNORED = (
+    "I posted yesterday and got no replies",
+    "my friends read my messages but don't reply.",
+    "they see it, don't respond, and post stories instead",
+    "I call and call. No answer. No reply.",
+    "I don't want replies telling me to cheer up",
+    "no advice please, I just need a hug",
+    "why don't you reply?",
+)

@@ -23,6 +23,7 @@ class Channel:
         self.category = category
         self.mention = f"<#{id}>"
         self.overwrites = {}
+        self.tags = {}
         self.by_id = {}
         self.last_message_id = None
         self.discord.channels[id] = self
@@ -102,6 +103,9 @@ class Channel:
             "parent_id": self.category and str(self.category.id),
             "last_message_id": self.last_message_id and str(self.last_message_id),
             "permission_overwrites": overwrites,
+            "available_tags": [
+                {"id": str(id), "name": name, "emoji_id": None, "emoji_name": None} for name, id in self.tags.items()
+            ],
         }
 
 
@@ -115,6 +119,7 @@ class Thread(Channel):
         self.parent = parent
         self.owner = owner
         self.private = private
+        self.applied_tags = []
         self.members = {owner, *members}
         self.created_at = self.archive_changed_at = self.discord.clock.stamp()
         if parent.type == FORUM:
@@ -135,6 +140,13 @@ class Thread(Channel):
         self.dispatch("THREAD_UPDATE", self.payload())
 
     @atomic
+    def tag(self, *names):
+        """Replace a forum post's tags, first adding any that the forum lacks."""
+        self.applied_tags = [self.parent.tags.setdefault(name, self.discord.clock.snowflake()) for name in names]
+        self.guild.dispatch("CHANNEL_UPDATE", self.parent.payload())
+        self.dispatch("THREAD_UPDATE", self.payload())
+
+    @atomic
     def delete(self):
         """Delete the thread; its messages go without events of their own."""
         self.dispatch("THREAD_DELETE", {"id": str(self.id), "parent_id": str(self.parent.id), "type": self.type})
@@ -145,6 +157,7 @@ class Thread(Channel):
         return super().payload() | {
             "parent_id": str(self.parent.id),
             "owner_id": str(self.owner.id),
+            "applied_tags": [str(id) for id in self.applied_tags],
             "message_count": len(self.by_id),
             "member_count": len(self.members),
             "thread_metadata": {

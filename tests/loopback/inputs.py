@@ -57,7 +57,9 @@ def selection(member, message, placeholder, values):
     menu = _find(walk(message.components), "placeholder", placeholder)
     resolved = {}
     picked = _pick(member, menu, values, message.channel, resolved)
-    return {"component_type": menu["type"], "custom_id": menu["custom_id"], "values": picked, "resolved": resolved}
+    data = {"component_type": menu["type"], "custom_id": menu["custom_id"], "values": picked}
+    # A menu of plain options has nothing to resolve, and discord.py goes by whether the key is there.
+    return data if "options" in menu else data | {"resolved": resolved}
 
 
 def modal_submission(member, channel, modal, values):

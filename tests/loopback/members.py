@@ -145,9 +145,13 @@ class Member:
         return thread
 
     @atomic
-    def say_by_proxy(self, channel, text, *, name, reply_to=None, prefix="p: ", delete_original=True):
+    def say_by_proxy(
+        self, channel, text, *, name, reply_to=None, prefix="p: ", delete_original=True, delete_first=False
+    ):
         """Speak as PluralKit does (original, webhook copy, deletion) and return the original and the copy."""
         original = self.say(channel, prefix + text, reply_to=reply_to)
+        if delete_first:
+            original.delete()
         copy = self.discord.post_by_webhook(
             channel,
             text,
@@ -155,7 +159,7 @@ class Member:
             embeds=[_reply_embed(reply_to)] if reply_to else [],
             application_id=PLURALKIT_APPLICATION_ID,
         )
-        if delete_original:
+        if delete_original and not delete_first:
             original.delete()
         return original, copy
 

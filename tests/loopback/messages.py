@@ -67,6 +67,11 @@ class Message:
         return "\n".join(filter(None, [self.content, *embedded, *texts(self.components)]))
 
     @property
+    def title(self):
+        """The first embed's title, or None."""
+        return self.embeds[0].get("title") if self.embeds else None
+
+    @property
     def buttons(self):
         """The button components, by label."""
         return {part.get("label"): part for part in walk(self.components) if part["type"] == BUTTON}

@@ -55,7 +55,7 @@ def with_markdown(part, names):
         return f"[{tag[1]}{names[int(tag[2])]}]({MENTION_URL})"
 
     for key in part.keys() & {"content", "description", "value"}:
-        text = re.sub(r"<([#@])&?(\d+)>", mention, part[key]).replace("```", "\n```\n")
+        text = re.sub(r"<([#@])&?(\d+)>", mention, part[key])
         part[key] = LAST_OF_A_BLOCK.sub("\\g<0>\n", text)
     return part
 

@@ -1,6 +1,6 @@
 """Turns the model-written scripts in weeks/ into exports with their truth: `python -m benchmarks.week_scripts OUT`.
 
-A script is `# channel NAME` or `# forum NAME | TITLE`, then a line a message: `Mon 18:41 | name ^replied-to | TAG | text`.
+Under `# channel NAME` or `# forum NAME | TITLE` comes a line a message: `Mon 18:41 | name ^replied-to | TAG | text`.
 TAG is `P7 e 1` (post 7, its need and risk), `F7` (a follow-up, with its risk if any), `R7 wm` (a response, with the
 member's informational and emotional levels so far) or `-` (chatter).
 """

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.language import can_judge
 from model import Risk, Score, Scorer
+from model.findings import Findings
 from model.llm import LlmExtractor
 from model.reading import Reading
 from model.windows import Floats
@@ -39,12 +40,12 @@ class Models:
     async def appraise(self, text: str, has_media: bool = False) -> Appraisal:
         return await asyncio.wrap_future(self._thread.submit(appraise, self.scorer, text, has_media))
 
-    async def score(self, post: Reading | str, reply: Reading) -> Score:
-        return await asyncio.wrap_future(self._thread.submit(self.scorer.score, post, reply))
+    async def score(self, post: Reading | str, reply: Reading, findings: Findings | None = None) -> Score:
+        return await asyncio.wrap_future(self._thread.submit(self.scorer.score, post, reply, findings))
 
     async def score_with_llm(self, post: Reading | str, reply: Reading) -> Score | None:
         """None if the LLM extractor is off or failed, and so the local score stands."""
         if not self.llm:
             return None
         findings = await asyncio.wrap_future(self.llm.submit(post if isinstance(post, str) else post.text, reply.text))
-        return findings and await asyncio.wrap_future(self._thread.submit(self.scorer.score, post, reply, findings))
+        return await self.score(post, reply, findings) if findings else None

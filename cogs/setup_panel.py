@@ -120,7 +120,7 @@ class SetupPanel(ExplainingView):
         config = bot.services.configs[guild_id]
         if not config.guild.duty_role_id:
             body += "\n**With no on-duty role, a risk card pings nobody.**"
-        pin = Field("Please pin this in each watched channel", f"```{notice(bot.settings)}```")
+        pin = Field("Please pin this in each watched channel", f"```\n{notice(bot.settings)}\n```")
         saved = Card("Heard is set up", body, Tone.GOOD, (*settings_fields(config), pin))
         if backfill and has_new_channels:
             saved = replace(saved, footer="Reading the last 7 days. A first report will follow, with no old alerts.")

@@ -5,9 +5,11 @@ from functools import partial
 import discord
 from discord.ext import commands
 
+from bot.alerts.delivery import withhold_cards
 from bot.client import Heard
 from bot.notices import tell_new_problems
 from bot.workers import Worker
+from cogs.access import outsiders
 from cogs.checkup import problems
 
 
@@ -32,7 +34,11 @@ class Watchdog(commands.Cog):
                 self._worker.add(partial(self._check, guild))
 
     async def _check(self, guild: discord.Guild) -> None:
-        found = await problems(guild, self.bot.services.configs[guild.id])
+        config = self.bot.services.configs[guild.id]
+        for channel in map(guild.get_channel, config.private_channels):
+            if isinstance(channel, discord.TextChannel) and await outsiders(channel, config):
+                await withhold_cards(self.bot.services, guild.id, channel.id)
+        found = await problems(guild, config)
         await tell_new_problems(self.bot.services, self.bot.courier, guild.id, found)
 
     @commands.Cog.listener("on_guild_channel_update")

@@ -1,6 +1,6 @@
 """The vocabulary of the codebook: levels, cues, needs and risks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 
@@ -94,6 +94,11 @@ _IMPLIED = {
     Cue.DEEP_EMPATHY: Cue.EMPATHY,
     Cue.STRONG_ENCOURAGEMENT: Cue.ENCOURAGEMENT,
 }
+
+
+def without_implied(cues: Sequence[Cue]) -> list[Cue]:
+    """Leaves out "empathy" beside "deep empathy", and the like."""
+    return [cue for cue in cues if cue not in map(_IMPLIED.get, cues)]
 
 
 def with_implied(cues: Iterable[Cue]) -> tuple[Cue, ...]:

@@ -66,6 +66,11 @@ async def outdated_cards(db: Database, guild_id: int) -> list[PostedCard]:
     return await db.rows(PostedCard, where, guild_id)
 
 
+async def outdate_cards_in_channel(db: Database, guild_id: int, channel_id: int) -> None:
+    where = "guild_id = ? AND channel_id = ? AND revision = shown_revision"
+    await db.query(f"UPDATE cards SET revision = revision + 1 WHERE {where}", guild_id, channel_id)
+
+
 async def outdate_cards(db: Database, case_id: int) -> None:
     sql = "UPDATE cards SET revision = revision + 1 WHERE id IN (SELECT card_id FROM alerts WHERE case_id = ?)"
     await db.query(sql, case_id)

@@ -15,7 +15,7 @@ def test_a_weakly_answered_post_gets_one_private_card_after_an_hour(community):
 
     assert card.title == "May still need a reply"
     assert f"“{LONELY}”" in card.text
-    assert f"Informational: weak · Emotional: weak\n> “{WEAK}”" in card.text
+    assert f"[Informational: weak · Emotional: weak]({reply.link})\n> “{WEAK}”" in card.text
     assert f"<t:{int(post.created_at.timestamp())}:R>" in card.text
     assert post.link in card.text and reply.link in card.text
     assert "**ben**" not in card.text
@@ -236,6 +236,7 @@ def test_a_hurtful_reply_gets_one_card_of_its_own_even_on_a_supported_case(commu
     (card,) = community.after(seconds=1)
     assert card.title == "A reply may be hurtful"
     assert f"[Go to the message]({hurtful.link})" in card.text
+    assert card.text.count(phrases.HURTFUL) == 1 and post.content in card.text and WARM not in card.text
     assert community.after(hours=2) == [card] and community.pings == []
 
 

@@ -217,10 +217,11 @@ def test_nothing_is_sent_to_a_channel_that_members_can_read_until_it_is_private_
     assert community.titles == ["Urgent risk"] and community.pings == [community.on_duty]
 
 
-def test_a_card_in_a_channel_that_has_become_public_loses_its_quotes_instead_of_gaining_more(community):
+def test_a_card_in_a_channel_that_has_become_public_loses_its_quotes_and_gains_no_more(community):
     post = community.post()
     (card,) = community.after(hours=1)
     community.alerts.set_permissions(community.guild.everyone, view_channel=True)
+    community.discord.wait_for(lambda: card.title == "Withheld")
     community.ben.say(community.vent, WEAK, reply_to=post)
     assert community.after(minutes=1) == [card]
     assert card.title == "Withheld" and LONELY not in card.text and WEAK not in card.text

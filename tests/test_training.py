@@ -113,7 +113,7 @@ def test_training_without_the_extra_says_so_in_one_line() -> None:
 
     assert done.returncode == 1
     assert done.stderr.count("\n") == 1
-    assert "heard-bot[train]" in done.stderr
+    assert ".[train]" in done.stderr
 
 
 def test_a_folder_stands_for_its_train_files() -> None:

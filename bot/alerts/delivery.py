@@ -22,6 +22,11 @@ from storage.rows import DELETED, Alert, PostedCard
 log = logging.getLogger(__name__)
 
 
+async def withhold_cards(services: Services, guild_id: int, channel_id: int) -> None:
+    """Redrawing a card checks who can read it, so this empties the cards of a channel that is no longer private."""
+    await alerts.outdate_cards_in_channel(services.db, guild_id, channel_id)
+
+
 class Delivery:
     def __init__(self, services: Services, courier: Courier, submit: Callable[[Event], None]) -> None:
         self._services = services

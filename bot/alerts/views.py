@@ -9,13 +9,14 @@ from bot.events import Message, UnavailableError, jump_link
 from bot.excerpts import ELLIPSIS, Excerpt, Piece, excerpt
 from bot.services import Services
 from model import Cue, Kind, Level, Need
-from model.labels import EVIDENCE_CUES
+from model.labels import EVIDENCE_CUES, without_implied
 from storage import cases
 from storage.rows import DELETED, Alert, AlertKind, Case, CaseMessage, Part, Quote, Response
 
 _POST_CHARS = 280
 _RISK_CHARS = 500
 _QUOTE_CHARS = 160
+_CUES_NAMED = 5
 _HEADLINES = {
     AlertKind.URGENT: "Urgent risk",
     AlertKind.POSSIBLE: "Possible risk",
@@ -36,7 +37,7 @@ class QuoteView:
 
     @property
     def cue_names(self) -> str:
-        return ", ".join(cue.label for cue in self.cues)
+        return ", ".join(cue.label for cue in without_implied(self.cues)[:_CUES_NAMED])
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,8 @@ class AlertView:
     why_no_words: str
     is_forward: bool
     responses: tuple[ResponseView, ...]
+    in_reply_to: Excerpt
+    """The post, where the alert is about one reply to it. The other replies are then left out."""
 
     @property
     def looking_for(self) -> str | None:
@@ -101,6 +104,8 @@ async def view_alert(services: Services, alert: Alert) -> AlertView:
     message = await _fetch(services, about)
     why_no_words = "The message has no text that Heard can read." if message else "The message could not be fetched."
     words: Excerpt = ()
+    is_reply = about.part is Part.RESPONSE
+    post = await _fetch(services, next(row for row in rows if row.id == case.post_id)) if is_reply else None
     if about.digest == DELETED or about.id != alert.message_id:
         why_no_words = "The message has been deleted."
     elif message and alert.kind.is_risk:
@@ -115,14 +120,15 @@ async def view_alert(services: Services, alert: Alert) -> AlertView:
         alert=alert,
         case=case,
         headline=headline(alert, bool(responses or case.anonymous_replies)),
-        author=message.names[0] if message and about.part is not Part.RESPONSE else None,
+        author=message.names[0] if message and not is_reply else None,
         place_id=about.place_id,
         sent_at=about.sent_at,
         link=jump_link(case.guild_id, about.place_id, about.id),
         words=words,
         why_no_words=why_no_words,
         is_forward=bool(message and message.is_forward),
-        responses=tuple([await _view_response(services, case, response, rows) for response in responses]),
+        responses=tuple([await _view_response(services, case, one, rows) for one in responses if not is_reply]),
+        in_reply_to=excerpt(post.text, _POST_CHARS) if post else (),
     )
 
 
@@ -161,7 +167,8 @@ async def _view_response(services: Services, case: Case, response: Response, row
 
 
 def _most_telling(evidence: tuple[Quote, ...], levels: dict[Kind, Level]) -> list[Quote]:
-    """Two quotes, with one for each kind that is above weak."""
+    """Two quotes in the order written, with one for each kind that is above weak."""
     kinds = [kind for kind, level in levels.items() if level is not Level.WEAK]
     for_kinds = [[quote for quote in evidence if set(quote.cues) & set(EVIDENCE_CUES[kind])][:1] for kind in kinds]
-    return list(dict.fromkeys([*(quote for found in for_kinds for quote in found), *evidence]))[:2]
+    best = list(dict.fromkeys([*(quote for found in for_kinds for quote in found), *evidence]))[:2]
+    return sorted(best, key=lambda quote: (quote.message_id, quote.start))

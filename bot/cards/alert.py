@@ -30,14 +30,17 @@ def alert_card(view: AlertView, keys: Keys) -> Card:
     lines = [
         f"{who} in <#{view.place_id}> {ago(view.sent_at)}",
         f"> {quoted(view.words, _POST_WIDTH)}" if view.words else f"*{view.why_no_words}*",
-        " · ".join([f"**[Go to the message]({view.link})**", *_context(view)]),
+        *_context(view),
+        f"**[Go to the message]({view.link})**",
         *_status(alert, keys),
     ]
     shown = sorted(enumerate(view.responses, 1), key=lambda pair: -_strength(pair[1]))[:_RESPONSES_SHOWN]
     fields = [_response_field(number, response) for number, response in sorted(shown, key=lambda pair: pair[0])]
-    if others := _other_replies(view):
+    if view.in_reply_to:
+        fields.append(Field("In reply to", f"> {quoted(view.in_reply_to, _POST_WIDTH)}"))
+    elif others := _other_replies(view):
         fields.append(Field("Also", others))
-    caveat = "Heard is not a crisis service, and can be wrong." if alert.kind.is_risk else "Levels are estimates."
+    caveat = "Heard is not a crisis service, and can be wrong." if alert.kind.is_risk else "Heard can be wrong."
     return Card(
         title=_title(view),
         body="\n".join(lines),
@@ -50,8 +53,7 @@ def alert_card(view: AlertView, keys: Keys) -> Card:
 
 
 def quote_line(quote: QuoteView) -> str:
-    cues = ", ".join(cue.label for cue in quote.cues[:5])
-    return f"> {quoted(quote.words, _QUOTE_WIDTH)}" + (f" — *{cues}*" if cues else "")
+    return f"> {quoted(quote.words, _QUOTE_WIDTH)}" + (f" — *{quote.cue_names}*" if quote.cues else "")
 
 
 def _title(view: AlertView) -> str:
@@ -89,7 +91,7 @@ def _strength(response: ResponseView) -> int:
 
 def _response_field(number: int, response: ResponseView) -> Field:
     lines = [quote_line(quote) for quote in response.quotes] if response.levels else ["Heard cannot judge this one."]
-    return Field(f"Reply {number} · {response.verdict}", "\n".join([*lines, f"[Open]({response.link})"]))
+    return Field(f"Reply {number}", "\n".join([f"[{response.verdict}]({response.link})", *lines]))
 
 
 def _other_replies(view: AlertView) -> str:

@@ -56,5 +56,5 @@ async def _entry(services: Services, number: int, alert: Alert) -> tuple[str, st
     if alert.closed_at:
         line = f"~~{line}~~"
     elif alert.claimed_by:
-        line += f" · <@{services.keys.unseal(alert.claimed_by)}>"
+        line += f" · claimed by <@{services.keys.unseal(alert.claimed_by)}>"
     return f"**{number}.** {line}", f"{number}. {label}"

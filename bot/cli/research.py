@@ -23,7 +23,7 @@ _LLM_IS_OFF = "No text goes to an LLM until it is turned on: set HEARD_EXTRACTOR
 def require(modules: Sequence[str]) -> None:
     """Checks at the start, since some of these are first imported after hours of training."""
     if not all(map(find_spec, modules)):
-        raise InputError("This needs the training libraries: install them with `pip install 'heard-bot[train]'`.")
+        raise InputError("This needs the training libraries: run `pip install '.[train]'` in Heard's folder.")
     # Otherwise transformers prints a bar and a table for every model that it loads.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Mapping
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
@@ -52,5 +51,4 @@ def _likeness(word: str, name: Name) -> float:
         return 0.3 if word in name.parts[:1] else 0.0
     if word in name.parts or name.whole.startswith(word):
         return 0.8
-    shared = len(commonprefix([word, name.whole]))
-    return 0.6 if shared >= 4 and len(word) - shared <= 2 else 0.0
+    return 0.6 if len(word) >= 4 and name.whole.startswith(word[: max(4, len(word) - 2)]) else 0.0

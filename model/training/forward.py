@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from model.labels import SENTIMENTS
-from model.training.examples import Example
 from model.reading import MESSAGE_HEADS, NO_POST
+from model.training.examples import Example
 from model.training.network import VECTOR_SIZE, Network
 from model.windows import Window, Windower
 
@@ -75,7 +75,7 @@ def _read(network: Network, texts: list[list[Window]]) -> list[TextOutput]:
         vectors, logits, topics = zip(*parts, strict=True)
         numbers = torch.tensor([number for window in windows for number, _, _ in window.runs])
         by_sentence = (torch.arange(int(numbers[-1]) + 1)[:, None] == numbers).float()
-        heads = torch.stack(logits).mean(0).split(list(MESSAGE_HEADS.values()))
+        heads = torch.split(torch.stack(logits).mean(0), list(MESSAGE_HEADS.values()))
         outputs.append(
             TextOutput(
                 vectors=normalize(by_sentence, p=1) @ torch.cat(vectors),
@@ -113,7 +113,7 @@ def _encode(network: Network, windows: list[Window]) -> list[Tensor]:
             token_type_ids=torch.zeros_like(ids, device=device),
         ).last_hidden_state
     in_order = owners.flatten().argsort(stable=True)[-sum(sizes) :]
-    return list(states.float().cpu().flatten(0, 1)[in_order].split(sizes))
+    return list(torch.split(states.float().cpu().flatten(0, 1)[in_order], sizes))
 
 
 def _pack(sizes: list[int], width: int) -> tuple[int, list[list[int]]]:

@@ -18,7 +18,7 @@ from model.windows import Windower
 
 _LAYER_DECAY = 0.88
 _HEAD_RATE = 4e-4
-_UNLABELLED_SHARE = 0.5
+_UNLABELLED_SHARE = 0.3
 
 
 @dataclass(frozen=True)

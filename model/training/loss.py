@@ -7,13 +7,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from model.labels import SENTIMENTS, Kind, Level
+from model.reading import MESSAGE_HEADS
 from model.training.examples import Example, Text
 from model.training.forward import Output, TextOutput, classify
-from model.reading import MESSAGE_HEADS
 from model.training.network import Network
 
-_HEAD_WEIGHTS = {"need": 0.4, "risk": 0.6, "role": 0.4, "sentiment": 0.15}
-_CUE_WEIGHT = 0.35
+_HEAD_WEIGHTS = {"need": 0.6, "risk": 0.9, "role": 0.6, "sentiment": 0.15}
+_CUE_WEIGHT = 0.6
 _LLM_CUE_NOISE = 0.04
 _UNRELATED = 0.1
 
@@ -50,7 +50,7 @@ class Loss:
             target = text.targets[head] * (self._risk_weights if head == "risk" else 1)
             loss = loss + _HEAD_WEIGHTS[head] * _cross_entropy(output.logits[head], target)
         if text.teacher_vectors is not None:
-            loss = loss + 3 * mse_loss(output.vectors, text.teacher_vectors)
+            loss = loss + 2 * mse_loss(output.vectors, text.teacher_vectors)
         return loss
 
     def _pair(self, example: Example, output: Output) -> list[Tensor]:

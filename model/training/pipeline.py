@@ -75,7 +75,9 @@ def _load_network(folder: Path) -> tuple[Network, Windower]:
 def _new_network(encoder: str) -> tuple[Network, Windower]:
     try:
         network, tokenizer = Network(encoder), AutoTokenizer.from_pretrained(encoder)
-    except OSError as error:
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
         raise InputError(f"The encoder {encoder} is neither a folder nor a model that can be downloaded.") from error
     network.encoder.to("cuda" if torch.cuda.is_available() else "cpu")
     return network, Windower(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))

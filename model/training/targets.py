@@ -14,7 +14,7 @@ from model.windows import Windower
 
 TOPIC_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 48
-_TEACHER_SHARE = 0.4
+_TEACHER_SHARE = 0.3
 
 
 @torch.no_grad()

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from bot.alerts.views import AlertView, view_alert
+from bot.errors import InputError
 from bot.events import Message
 from bot.exports import Export
 from bot.keys import Keys
@@ -65,6 +66,17 @@ async def replay(
         yield Audit(export, services, ended_at, raised)
 
 
+def members_named(export: Export, given: Iterable[str]) -> set[int]:
+    """The ids behind ids or names. A name that several members share stands for them all."""
+    everyone, found = {str(message.author_id) for message in export.messages}, set[int]()
+    for one in map(str.strip, given):
+        named = export.member_ids.get(one.lower()) or export.member_ids.get(one.lower().removeprefix("@"))
+        if not (ids := {int(one)} if one in everyone else named):
+            raise InputError(f"Nobody in this export has the id or name {one!r}, so they cannot be left out.")
+        found |= ids
+    return found
+
+
 def _end(export: Export, wait: timedelta) -> datetime:
     """An export that does not say when it was made is taken to be quiet for one wait after its last message."""
     last = export.messages[-1].sent_at if export.messages else _LONG_AGO
@@ -73,7 +85,8 @@ def _end(export: Export, wait: timedelta) -> datetime:
 
 async def _set_up(services: Services, export: Export, time_zone: str, left_out: Set[int]) -> None:
     db, guild_id = services.db, export.guild_id
-    await db.insert(Guild(id=guild_id, time_zone=time_zone))
+    began_at = export.messages[0].sent_at if export.messages else None
+    await db.insert(Guild(id=guild_id, time_zone=time_zone, set_up_at=began_at))
     for channel_id in export.channel_names:
         await db.insert(Channel(id=channel_id, guild_id=guild_id, watched_since=_LONG_AGO, read_until=_LONG_AGO))
     for user_id in left_out:

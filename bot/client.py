@@ -27,7 +27,18 @@ from storage.database import Database
 log = logging.getLogger(__name__)
 
 # The first provides the courier, which the rest rely on.
-COGS = ("courier", "errors", "listeners", "moderation", "intensity", "flagging", "setup", "watchdog", "privacy")
+COGS = (
+    "courier",
+    "errors",
+    "listeners",
+    "moderation",
+    "intensity",
+    "flagging",
+    "setup",
+    "watchdog",
+    "privacy",
+    "report",
+)
 INTENT_IS_OFF = "Turn on Message Content Intent under Bot > Privileged Gateway Intents in Discord's Developer Portal."
 _TOKEN_REFUSED = (
     "Discord refused the token: copy a new one from Bot > Reset Token in the Developer Portal into HEARD_TOKEN."

@@ -170,7 +170,9 @@ def main():
     shots = take([readme_cards, *others, weekly_report])
     report = shots["report"]
     # With every chart, it is too tall for a README.
-    shots["report"] = replace(report, files=report.files[:1])
+    shots["report"] = replace(
+        report, parts=report.parts | {"embeds": report.parts["embeds"][:2]}, files=report.files[:1]
+    )
     asyncio.run(draw(shots | ({"report-whole": report} if options.all else {}), options.out))
 
 

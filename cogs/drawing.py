@@ -27,11 +27,14 @@ def embeds(card: Card) -> list[discord.Embed]:
         embed.add_field(name=field.name, value=field.value, inline=False)
     if card.footer:
         embed.set_footer(text=card.footer)
-    return [embed]
+    # Discord crops plain attachments into a mosaic, and shows an embed's image whole. `set_image` takes no alt text.
+    images = [
+        {"url": f"attachment://{one.name}", "description": one.alt_text} for one in card.attachments if one.alt_text
+    ]
+    return [embed, *(discord.Embed.from_dict({"image": image, "color": card.tone}) for image in images)]
 
 
 def files(card: Card) -> list[discord.File]:
-    """Images go as plain attachments, because an embed's image has no alt text."""
     return [discord.File(BytesIO(one.data), one.name, description=one.alt_text) for one in card.attachments]
 
 

@@ -13,10 +13,11 @@ from bot.errors import InputError
 from bot.keys import Keys
 from bot.report import upkeep, weeks
 from bot.report.asking import report_on_request
+from bot.report.breakdowns import at_times
 from bot.report.card import report_card
 from bot.report.charts import percent
 from bot.report.spreadsheet import as_csv
-from bot.report.tally import Fate
+from bot.report.tally import Fate, Tally
 from bot.services import Services
 from model import Cue
 from storage import cases, reports
@@ -134,7 +135,7 @@ async def test_the_scripted_week_in_new_york(scripted):
         "Not helped": (
             "1 post had no reply (observed)",
             "1 post had only weak replies (estimated)",
-            "1 post is still waiting",
+            "Right now, 1 post is still waiting",
         ),
         "Wait for support": ("Half within 10 min", "9 in 10 within 3 h 20 min"),
         "Replies": (
@@ -145,7 +146,9 @@ async def test_the_scripted_week_in_new_york(scripted):
         "Not counted": ("3 posts that Heard could not judge", "1 post that wanted no replies", "3 unscored replies"),
     }
     assert report.takeaways == ()
-    assert bars(report, "Were people") == {"All channels": (6, 1, 1), "#vent": (3, 1, 1), "Other channels": ()}
+    # Showing #vent's five posts would give away how the other three fared.
+    assert bars(report, "Were people") == {"All channels": (6, 1, 1)}
+    assert bars(await scripted.report(channel_id=VENT), "Were people") == {"#vent": (3, 1, 1)}
     assert bars(report, "Is it getting") == {"19 Oct": (), "26 Oct": (6, 1, 1)}
     assert bars(report, "Asked for") == {"For advice": (), "For warmth": (0, 1, 3, 1), "For both": ()}
     assert +report.figures.tally.cues == {
@@ -156,7 +159,8 @@ async def test_the_scripted_week_in_new_york(scripted):
     }
     # Friday morning, and 05:30 on Sunday, which summer time would have made the morning.
     assert report.figures.tally.unhelped_at == {4 * 4 + 1: 1, 6 * 4: 1}
-    assert list(map(str, chart(report, "When").rows["All"])) == ["None", "1/6", "None", "None", "3/9"]
+    assert list(map(str, chart(report, "When").rows["All"])) == ["None", "None", "None", "None", "3/9"]
+    assert str(at_times(Tally.of(report.figures.recent), None, 1)) == "1/6"
 
 
 async def test_the_scripted_week_in_tokyo(scripted):
@@ -165,7 +169,7 @@ async def test_the_scripted_week_in_tokyo(scripted):
 
     assert (report.headline, report.context) == ("63% of posts were supported", "That is 5 of 8.")
     assert report.facts["Wait for support"] == ("Half within 20 min", "9 in 10 within 3 h 20 min")
-    assert bars(report, "Were people")["#vent"] == (3, 1, 2)
+    assert bars(await scripted.report(channel_id=VENT), "Were people")["#vent"] == (3, 1, 2)
     assert bars(report, "Informational support")["All channels"] == (1, 2, 5)
     assert bars(report, "Emotional support")["All channels"] == (1, 3, 4)
     # The nights of Monday and Saturday, and Sunday evening.
@@ -307,4 +311,4 @@ async def test_a_card_has_tall_opaque_charts_with_alt_text_whatever_the_channels
     assert "All channels 75% supported" in card.attachments[0].alt_text
     images = [imread(BytesIO(one.data)) for one in card.attachments]
     assert all(image[..., 3].min() == 1 and image[..., :3].min() < 0.2 for image in images)
-    assert images[2].shape[0] > 1.5 * images[2].shape[1]
+    assert images[2].shape[0] > images[2].shape[1]

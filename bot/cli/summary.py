@@ -79,6 +79,8 @@ def _alert(fired: Fired) -> Panel:
     replies = Table.grid(padding=(0, 2))
     replies.add_column(no_wrap=True)
     replies.add_column(overflow="fold")
+    if view.in_reply_to:
+        replies.add_row("In reply to", _quoted(view.in_reply_to))
     for number, response in enumerate(view.responses[:_REPLIES_SHOWN], 1):
         replies.add_row(f"Reply {number}", Text(response.verdict, "cyan"))
         for quote in response.quotes:

@@ -13,6 +13,7 @@ from model.labels import EVIDENCE_CUES
 
 _Series = Mapping[Any, tuple[str, Paint]]
 _Groups = list[tuple[str, Tally]]
+_Time = tuple[int | None, int | None]
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MOST_CHANNELS = 7
@@ -68,6 +69,9 @@ def _by_channel(figures: Figures, names: Mapping[int, str]) -> _Groups:
     channels = figures.channels
     busiest = sorted(channels, key=lambda one: (-channels[one].judged, one))[:_MOST_CHANNELS]
     shown = [one for one in busiest if channels[one].judged >= SMALLEST_GROUP]
+    # A small remainder could be worked out from the total, so the smallest channel shown is pooled with it.
+    if 0 < figures.tally.judged - sum(channels[one].judged for one in shown) < SMALLEST_GROUP:
+        shown = shown[:-1]
     groups = [(f"#{names[one]}" if names.get(one) else "Deleted channel", channels[one]) for one in shown]
     groups.sort(key=lambda group: group[0])
     if len(channels) == len(shown) == 1:
@@ -117,14 +121,33 @@ def _rota(recent: list[Tally]) -> Grid | None:
     if pooled.judged < SMALLEST_GROUP:
         return None
     parts = (*range(len(PARTS_OF_DAY)), None)
-    rows = {}
-    for day, name in (*enumerate(DAYS), (None, "All")):
-        cells = (at_times(pooled, day, part) for part in parts)
-        rows[name[:3]] = tuple(cell if cell.posts >= SMALLEST_GROUP else None for cell in cells)
+    days = {**dict(enumerate(DAYS)), None: "All"}
+    cells = {(day, part): at_times(pooled, day, part) for day in days for part in parts}
+    hidden = _too_small(cells)
+    rows = {
+        name[:3]: tuple(None if (day, part) in hidden else cells[day, part] for part in parts)
+        for day, name in days.items()
+    }
     return Grid(
         title="When are more hands needed?",
         subtitle=f"Unhelped posts out of all posts, {period(recent)}",
         columns={name: hours(part) for part, name in enumerate(PARTS_OF_DAY)} | {"All": "day"},
         rows=rows,
-        key="Darker is a larger share. A dash is under five posts.",
+        key="Darker is a larger share. A dash hides a small group.",
     )
+
+
+def _too_small(cells: dict[_Time, Cell]) -> set[_Time]:
+    """The cells under five, and as many more as keep those from being worked out from a row's or column's sum."""
+    hidden = {at for at, cell in cells.items() if cell.posts < SMALLEST_GROUP}
+    sums = [
+        [at for at in cells if at[1 - axis] == total[1 - axis] and at != total]
+        for total in cells
+        for axis in (0, 1)
+        if total[axis] is None and total not in hidden
+    ]
+    while line := next(
+        (one for one in sums if 0 < sum(cells[at].posts for at in hidden & {*one}) < SMALLEST_GROUP), []
+    ):
+        hidden.add(min((at for at in line if at not in hidden), key=lambda at: cells[at].posts))
+    return hidden

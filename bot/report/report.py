@@ -95,7 +95,7 @@ def _unhelped(tally: Tally) -> list[str]:
 
 def _still_waiting(figures: Figures) -> list[str]:
     waiting = figures.still_waiting
-    return [f"{counted(waiting, 'post is', 'posts are')} still waiting"] if waiting else []
+    return [f"Right now, {counted(waiting, 'post is', 'posts are')} still waiting"] if waiting else []
 
 
 def _waits(tally: Tally) -> list[str]:

@@ -1,6 +1,6 @@
-"""Gathers the shipped model's extra training rows: `python -m benchmarks.training_rows OUT HUMAN CHAT...`.
+"""Gathers the shipped model's extra training rows: `python -m benchmarks.training_rows OUT FOLDER...`.
 
-HUMAN holds advice.jsonl and offmychest.jsonl. Each CHAT is a folder with an export and its truth.
+Each folder holds an export and its truth, or else advice.jsonl and offmychest.jsonl.
 """
 
 import json
@@ -77,6 +77,6 @@ def chat_rows(folder):
 
 
 if __name__ == "__main__":
-    out, human, *chats = map(Path, sys.argv[1:])
-    rows = [*human_rows(human), *(row for folder in chats for row in chat_rows(folder))]
+    out, *folders = map(Path, sys.argv[1:])
+    rows = [row for one in folders for row in (chat_rows if (one / "truth.json").exists() else human_rows)(one)]
     out.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

@@ -57,7 +57,8 @@ class Intensity:
 
     async def of_draft(self, draft: str, guild_id: int, post: Message | None) -> Card:
         appraisal = await self._models.appraise(draft)
-        if appraisal.risk is not Risk.NONE:
+        # Showing resources alarms nobody, so a draft is judged as readily as a post.
+        if self._models.scorer.judge_post(appraisal.reading).risk is not Risk.NONE:
             return crisis_card(self._services.configs[guild_id].guild.crisis_resources)
         if not appraisal.judgeable:
             return _UNSCORED

@@ -26,7 +26,7 @@ class Appraisal:
 def appraise(scorer: Scorer, text: str, has_media: bool) -> Appraisal:
     reading = scorer.read(text)
     cues = scorer.runtime.cue_probabilities(None, reading).max(0) if reading.spans else None
-    return Appraisal(reading, scorer.judge_post(reading).risk, can_judge(text, has_media=has_media), cues)
+    return Appraisal(reading, scorer.screen(reading), can_judge(text, has_media=has_media), cues)
 
 
 class Models:

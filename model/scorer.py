@@ -16,6 +16,8 @@ from model.weights import find_weights
 from model.windows import Floats
 
 _NOTHING_SAID = Grade(Level.WEAK, (1.0, 0.0, 0.0))
+# Advice for another problem is not strong. Of strong advice in training, under 2% is this far from its post.
+_OFF_TOPIC_BELOW = 0.19
 
 
 class Scorer:
@@ -40,11 +42,13 @@ class Scorer:
         reading = self._reading(post)
         if reading is None:
             return PostJudgement(Need.NONE, Risk.NONE, 0)
-        risk = Risk.NONE
-        if 1 - reading.risk[Risk.NONE.rank] >= self.manifest.risk_threshold:
-            risk = Risk.URGENT if reading.risk[Risk.URGENT.rank] >= self.manifest.urgent_threshold else Risk.POSSIBLE
+        risk = self._risk(reading, self.manifest.risk_threshold)
         asks = risk is not Risk.NONE or reading.need[Need.NONE.rank] < 0.5
         return PostJudgement(likeliest_need(reading) if asks else Need.NONE, risk, reading.sentiment)
+
+    def screen(self, message: Reading) -> Risk:
+        """The writer's risk in any message of a channel. Risk is far rarer there than among posts, so it takes more."""
+        return self._risk(message, self.manifest.screening_threshold) if message.spans else Risk.NONE
 
     def score(self, post: str | Reading, reply: str | Reading, findings: Findings | None = None) -> Score:
         """Grades a reply. The post may be empty. `findings` from the LLM extractor replace the local one's."""
@@ -61,7 +65,8 @@ class Scorer:
         else:
             findings = Findings(self._cues(probabilities), judgement.sentiment, answer.sentiment, "local")
         logits = self.runtime.level_logits(asked, answer, findings.as_features())
-        grades = {kind: self._grade(kind, logits[kind.rank]) for kind in Kind}
+        off_topic = asked is not None and asked.topic @ answer.topic < _OFF_TOPIC_BELOW
+        grades = {kind: self._grade(kind, logits[kind.rank], off_topic) for kind in Kind}
         return Score(
             informational=grades[Kind.INFORMATIONAL],
             emotional=grades[Kind.EMOTIONAL],
@@ -71,6 +76,11 @@ class Scorer:
             harmful=bool(probabilities[:, Cue.DISMISSIVE.rank].max() >= self.manifest.harm_threshold),
             extractor=findings.extractor,
         )
+
+    def _risk(self, reading: Reading, threshold: float) -> Risk:
+        if 1 - reading.risk[Risk.NONE.rank] < threshold:
+            return Risk.NONE
+        return Risk.URGENT if reading.risk[Risk.URGENT.rank] >= self.manifest.urgent_threshold else Risk.POSSIBLE
 
     def _reading(self, text: str | Reading) -> Reading | None:
         if isinstance(text, str):
@@ -83,9 +93,12 @@ class Scorer:
         found = (probabilities >= self._cue_thresholds).tolist()
         return [with_implied(cue for cue, present in zip(Cue, row, strict=True) if present) for row in found]
 
-    def _grade(self, kind: Kind, logits: Floats) -> Grade:
+    def _grade(self, kind: Kind, logits: Floats, off_topic: bool) -> Grade:
         scaling = self.manifest.levels[kind]
-        chances = softmax(logits * scaling.scale + scaling.shift)
+        scaled = logits * scaling.scale + scaling.shift
+        if off_topic and kind is Kind.INFORMATIONAL:
+            scaled[Level.STRONG.rank] = scaled.min() - 1
+        chances = softmax(scaled)
         return Grade(list(Level)[int(chances.argmax())], tuple(round(chance, 4) for chance in chances.tolist()))
 
 

@@ -30,6 +30,8 @@ class Manifest(BaseModel):
     levels: dict[Kind, LevelScaling] = {kind: LevelScaling() for kind in Kind}
     cue_thresholds: dict[Cue, float] = dict.fromkeys(Cue, 0.5)
     risk_threshold: float = 0.5
+    screening_threshold: float = 0.85
+    """Not fitted: held-out rows are far richer in risk than a channel is."""
     urgent_threshold: float = 0.5
     harm_threshold: float = 0.9
 

@@ -15,10 +15,11 @@ from model.windows import Floats
 
 WEIGHTS = Path(__file__).with_name("linker.npz")
 
-# A wrong link silences an alert, so a response must be likelier than everything else together.
-_RESPONSE_FROM = 0.5
-_POST_FROM = 0.4
-_POST_DESPITE_ANCHOR_FROM = 0.7
+# A wrong link silences an alert, so being the likeliest of many options is not enough.
+_RESPONSE_FROM = 0.45
+_FOLLOW_UP_FROM = 0.8
+# A doubtful plea for comfort is usually a joke in the shape of one. A doubtful question is usually a question.
+_POST_FROM, _QUESTION_FROM = 0.8, 0.25
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,14 @@ def decide(line: Line, options: list[Option], chances: Floats) -> Option:
     ranked = [options[index] for index in np.argsort(-chances)]
     chance = dict(zip(options, chances.tolist(), strict=True))
     cases = [option for option in ranked if isinstance(option, Conversation) and option.case_id is not None]
-    chatter = [option for option in ranked if option not in cases and option is not Fresh.POST]
+    chatter: list[Option] = [option for option in ranked if option not in cases and option is not Fresh.POST]
     own = [case for case in cases if case.starter == line.member]
     post = chance.get(Fresh.POST, 0.0)
     if not chatter:
-        return Fresh.POST if post >= _POST_DESPITE_ANCHOR_FROM else cases[0]
-    if own and sum(chance[case] for case in own) >= max(post, _POST_FROM):
+        return Fresh.POST if post >= _POST_FROM else cases[0]
+    if own and sum(chance[case] for case in own) >= max(post, _FOLLOW_UP_FROM):
         return own[0]
-    if post >= _POST_FROM:
+    if post >= (_QUESTION_FROM if line.asks_advice else _POST_FROM):
         return Fresh.POST
     if cases and sum(chance[case] for case in cases if case.starter == cases[0].starter) >= _RESPONSE_FROM:
         return cases[0]

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from bot.events import Message
 from bot.linking.names import Name, parse_names
 from bot.models import Appraisal
-from model import Cue
+from model import Cue, Need
+from model.labels import Role
 
 CASE_LIFETIME = timedelta(hours=48)
 _CHATTER_LIFETIME = timedelta(hours=2)
@@ -47,6 +48,11 @@ class Line:
     """The model's view of it and its form, as features."""
     addressed: dict[str, float] = field(default_factory=dict)
     """Whom it speaks to, and how surely."""
+
+    @property
+    def asks_advice(self) -> bool:
+        need = self.traits[len(Role) :]
+        return bool(need[Need.INFORMATIONAL.rank] + need[Need.BOTH.rank] >= 0.5)
 
     def add_names(self, names: tuple[str, ...]) -> None:
         self.names += parse_names(names)

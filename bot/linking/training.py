@@ -108,7 +108,7 @@ def _right_options(known: Known, options: list[Option], truth: dict[int, Known])
 def _fit(lessons: list[Lesson]) -> list[tuple[Floats, Floats]]:
     features = torch.from_numpy(np.concatenate([lesson.features for lesson in lessons]))
     mean, spread = features.mean(0), features.std(0) + 0.1
-    rows = ((features - mean) / spread).split([len(lesson.right) for lesson in lessons])
+    rows = torch.split((features - mean) / spread, [len(lesson.right) for lesson in lessons])
     right = [torch.tensor(lesson.right) for lesson in lessons]
     weights = torch.tensor([lesson.weight for lesson in lessons])
     members = []
@@ -116,7 +116,7 @@ def _fit(lessons: list[Lesson]) -> list[tuple[Floats, Floats]]:
         torch.manual_seed(seed)
         first, second, last = nn.Linear(len(mean), _HIDDEN), nn.Linear(_HIDDEN, _HIDDEN), nn.Linear(_HIDDEN, 1)
         network = nn.Sequential(first, nn.ReLU(), second, nn.ReLU(), last)
-        batches = [batch for _ in range(_EPOCHS) for batch in torch.randperm(len(lessons)).split(_BATCH)]
+        batches = [batch for _ in range(_EPOCHS) for batch in torch.split(torch.randperm(len(lessons)), _BATCH)]
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.2)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=len(batches))
         for batch in batches:
@@ -127,12 +127,12 @@ def _fit(lessons: list[Lesson]) -> list[tuple[Floats, Floats]]:
             is_right = torch.cat([right[i] for i in chosen])
             total, of_right = (torch.zeros(len(chosen)).index_add(0, lesson_of, s) for s in (scores, scores * is_right))
             optimiser.zero_grad()
-            (weights[batch] * (total / of_right).log()).mean().backward()
+            (weights[batch] * (total / of_right).log()).mean().backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             schedule.step()
         with torch.no_grad():
-            first.weight /= spread
-            first.bias -= first.weight @ mean
+            first.weight.div_(spread)
+            first.bias.sub_(first.weight @ mean)
         members.append([(layer.weight.detach().T, layer.bias.detach()[None]) for layer in (first, second, last)])
     return [
         (np.stack([weight for weight, _ in depth]), np.stack([bias for _, bias in depth]))

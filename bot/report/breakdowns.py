@@ -121,7 +121,7 @@ def _rota(recent: list[Tally]) -> Grid | None:
     if pooled.judged < SMALLEST_GROUP:
         return None
     parts = (*range(len(PARTS_OF_DAY)), None)
-    days = {**dict(enumerate(DAYS)), None: "All"}
+    days = dict[int | None, str]([*enumerate(DAYS), (None, "All")])
     cells = {(day, part): at_times(pooled, day, part) for day in days for part in parts}
     hidden = _too_small(cells)
     rows = {

@@ -16,7 +16,7 @@ from model.weights import LevelScaling, Manifest
 
 _FEWEST_POSITIVES = 8
 # Squares of the beta of an F-score: how many false alarms one miss is worth.
-_RISK_MISS_COST, _URGENT_MISS_COST, _HARM_MISS_COST = 4.0, 2.0, 0.1
+_RISK_MISS_COST, _URGENT_MISS_COST, _HARM_MISS_COST = 9.0, 4.0, 0.1
 
 
 def calibrate(scorer: Scorer, rows: Sequence[Row]) -> Manifest:
@@ -62,17 +62,16 @@ def _threshold(chances: NDArray[np.float32], truth: NDArray[np.bool_], miss_cost
 
 
 def _scaling(graded: list[tuple[tuple[float, ...], Level]]) -> LevelScaling:
-    """A temperature and a shift for each level, by maximum likelihood with rare levels weighted up a little."""
+    """A temperature and a shift for each level, by maximum likelihood."""
     truth = np.array([level.rank for _, level in graded], int)
     counts = np.bincount(truth, minlength=len(Level))
     if counts.min() < _FEWEST_POSITIVES:
         return LevelScaling()
     logits = np.log(np.array([chances for chances, _ in graded]) + 5e-5)
-    weights = counts[truth] ** -0.25
 
     def loss(values: NDArray[np.float64]) -> float:
         scaled = log_softmax(logits * values[0] + [0, values[1], values[2]], axis=1)
-        return float(-np.average(scaled[np.arange(len(truth)), truth], weights=weights))
+        return float(-scaled[np.arange(len(truth)), truth].mean())
 
     scale, moderate, strong = minimize(loss, [1.0, 0.0, 0.0]).x.round(3).tolist()
     return LevelScaling(scale=scale, shift=(0.0, moderate, strong))

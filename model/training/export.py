@@ -17,7 +17,7 @@ from model.windows import Windower
 _ANY = torch.export.Dim.DYNAMIC
 
 
-def _fused(name: str, like: Tensor, *inputs: Tensor, **attributes: float) -> Tensor:
+def _fused(name: str, like: Tensor, *inputs: Tensor, **attributes: Any) -> Tensor:
     """One of ONNX Runtime's transformer kernels. Its own optimiser does not recognise current attention code."""
     return torch.onnx.ops.symbolic(
         f"com.microsoft::{name}", inputs, attributes, dtype=like.dtype, shape=like.shape, version=1

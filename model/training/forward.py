@@ -133,5 +133,5 @@ def _area(packing: tuple[int, list[list[int]]]) -> int:
 def has_bfloat16(device: torch.device) -> bool:
     """Where bfloat16 is emulated it is many times slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
-    return torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -32,14 +32,17 @@ def train(rows: Sequence[Row], out: Path, recipe: Recipe, teacher: Path | None, 
         raise InputError("Too few rows have levels to train on: add `informational` and `emotional` (or `inf`, `emt`).")
     torch.manual_seed(recipe.seed)
     out.mkdir(parents=True, exist_ok=True)
-    network, windower = _new_network(recipe.encoder)
+    earlier = Path(recipe.encoder) if Path(recipe.encoder, _NETWORK_FILE).is_file() else None
+    network, windower = _load_network(earlier) if earlier else _new_network(recipe.encoder)
     add_topics(examples, progress)
     if teacher:
         _learn_from(teacher, network, examples, progress)
     job = hashlib.sha256(repr((rows, recipe, teacher)).encode(errors="replace")).hexdigest()[:12]
     checkpoint = out / f"checkpoint-{job}.pt"
     fit(network, windower, examples, recipe, checkpoint, progress)
-    torch.save({"encoder": recipe.encoder, "network": network.state_dict()}, out / _NETWORK_FILE)
+    if earlier:
+        _meet_halfway(network, earlier)
+    torch.save({"encoder": network.encoder.name_or_path, "network": network.state_dict()}, out / _NETWORK_FILE)
     publish(rows, out, progress)
     checkpoint.unlink()
 
@@ -61,6 +64,12 @@ def _learn_from(teacher: Path, student: Network, examples: Sequence[Example], pr
     own = student.state_dict()
     heads = {name: value for name, value in network.state_dict().items() if not name.startswith("encoder.")}
     student.load_state_dict(own | {name: value for name, value in heads.items() if own[name].shape == value.shape})
+
+
+def _meet_halfway(network: Network, earlier: Path) -> None:
+    """Averaging with the starting weights keeps most of what further training taught, and of what it wore away."""
+    start = _load_network(earlier)[0].state_dict()
+    network.load_state_dict({name: value.lerp(start[name], 0.5) for name, value in network.state_dict().items()})
 
 
 def _load_network(folder: Path) -> tuple[Network, Windower]:

@@ -65,7 +65,7 @@ class Scorer:
         else:
             findings = Findings(self._cues(probabilities), judgement.sentiment, answer.sentiment, "local")
         logits = self.runtime.level_logits(asked, answer, findings.as_features())
-        off_topic = asked is not None and asked.topic @ answer.topic < _OFF_TOPIC_BELOW
+        off_topic = asked is not None and float(asked.topic @ answer.topic) < _OFF_TOPIC_BELOW
         grades = {kind: self._grade(kind, logits[kind.rank], off_topic) for kind in Kind}
         return Score(
             informational=grades[Kind.INFORMATIONAL],

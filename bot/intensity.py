@@ -10,7 +10,7 @@ from bot.events import Message, UnavailableError, jump_link
 from bot.linking.rooms import CASE_LIFETIME
 from bot.models import Models
 from bot.services import Services
-from model import Risk, Score
+from model import Score
 from model.reading import Reading, join
 from storage import cases
 from storage.rows import Case, CaseMessage, Part
@@ -58,7 +58,7 @@ class Intensity:
     async def of_draft(self, draft: str, guild_id: int, post: Message | None) -> Card:
         appraisal = await self._models.appraise(draft)
         # Showing resources alarms nobody, so a draft is judged as readily as a post.
-        if self._models.scorer.judge_post(appraisal.reading).risk is not Risk.NONE:
+        if appraisal.worrying:
             return crisis_card(self._services.configs[guild_id].guild.crisis_resources)
         if not appraisal.judgeable:
             return _UNSCORED

@@ -18,6 +18,8 @@ class Appraisal:
 
     reading: Reading
     risk: Risk
+    worrying: bool
+    """Whether it shows risk by the lower threshold that posts are judged by."""
     judgeable: bool
     cues: Floats | None
     """The highest probability of each cue over its sentences."""
@@ -26,7 +28,8 @@ class Appraisal:
 def appraise(scorer: Scorer, text: str, has_media: bool) -> Appraisal:
     reading = scorer.read(text)
     cues = scorer.runtime.cue_probabilities(None, reading).max(0) if reading.spans else None
-    return Appraisal(reading, scorer.screen(reading), can_judge(text, has_media=has_media), cues)
+    worrying = scorer.judge_post(reading).risk is not Risk.NONE
+    return Appraisal(reading, scorer.screen(reading), worrying, can_judge(text, has_media=has_media), cues)
 
 
 class Models:

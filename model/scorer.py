@@ -16,7 +16,7 @@ from model.weights import find_weights
 from model.windows import Floats
 
 _NOTHING_SAID = Grade(Level.WEAK, (1.0, 0.0, 0.0))
-# Advice for another problem is not strong. Of strong advice in training, under 2% is this far from its post.
+# Advice for another problem is not strong. Real strong advice is seldom this far from its post.
 _OFF_TOPIC_BELOW = 0.19
 
 

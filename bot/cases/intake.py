@@ -75,15 +75,14 @@ class Intake:
                     await services.db.update(case, need=likeliest_need(post))
 
     def _choose(self, message: Message, appraisal: Appraisal, line: Line, room: Room, anchors: Anchors) -> Option:
-        # Too little for a risk card is still too much to pass over as chatter.
-        worrying = self._services.models.scorer.judge_post(appraisal.reading).risk is not Risk.NONE
         if message.starts_forum_post:
-            asks = worrying or appraisal.reading.need[Need.NONE.rank] < _FORUM_CHATTER_FROM
+            asks = appraisal.worrying or appraisal.reading.need[Need.NONE.rank] < _FORUM_CHATTER_FROM
             return Fresh.POST if asks or not is_readable_post(message, appraisal) else Fresh.CHATTER
         if message.is_forward:
             return Fresh.CHATTER
         choice = self._linker.choose(line, room, anchors)
-        if worrying and not (isinstance(choice, Conversation) and choice.case_id):
+        # Too little for a risk card is still too much to pass over as chatter.
+        if appraisal.worrying and not (isinstance(choice, Conversation) and choice.case_id):
             choice = Fresh.POST
         if choice is Fresh.POST and not appraisal.judgeable:
             options = options_for(line, room, anchors)

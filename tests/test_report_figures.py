@@ -36,6 +36,7 @@ def utc(text):
 
 # New York's clocks go back on 1 November, so its week from 26 October has 169 hours.
 AFTERWARDS = utc("11-02 15:00")
+CHART_NAMES = ["helped-1", "helped-2", "gaps-1", "gaps-2", "replies-1", "replies-2", "replies-3", "trend-1", "trend-2"]
 
 
 class Server:
@@ -304,11 +305,11 @@ async def test_no_channel_name_starts_a_formula(scripted, name):
     assert not any(cell.startswith(tuple("=+-@")) or set(cell) & set(";\t\n") for cell in cells)
 
 
-async def test_a_card_has_tall_opaque_charts_with_alt_text_whatever_the_channels_are_called(scripted):
+async def test_a_card_has_one_opaque_chart_an_image_with_alt_text_whatever_the_channels_are_called(scripted):
     card = await report_card(scripted.report(names={VENT: "💬$\\frac{$\u202e支援" + "w" * 90}))
 
-    assert [one.name for one in card.attachments] == ["helped.png", "gaps.png", "replies.png", "trend.png"]
+    assert [one.name for one in card.attachments] == [f"{name}.png" for name in CHART_NAMES]
     assert "All channels 75% supported" in card.attachments[0].alt_text
     images = [imread(BytesIO(one.data)) for one in card.attachments]
     assert all(image[..., 3].min() == 1 and image[..., :3].min() < 0.2 for image in images)
-    assert images[2].shape[0] > images[2].shape[1]
+    assert all(image.shape[0] < 1.2 * image.shape[1] for image in images)

@@ -16,10 +16,12 @@ async def report_card(coming: Awaitable[Report], *, with_csv: bool = False) -> C
     """The painter starts up while the report is being counted, which takes about as long."""
     async with Painter() as painter:
         report = await coming
-        images = await painter.paint(f"{report.dates} · {report.figures.week.time_zone}", report.sheets)
+        # Discord shrinks a tall image to fit an embed, so each chart gets its own. Nine and a CSV are its limit.
+        charts = {f"{name}-{at}": one for name, sheet in report.sheets.items() for at, one in enumerate(sheet, 1)}
+        caption = f"{report.dates} · {report.figures.week.time_zone}"
+        images = await painter.paint(caption, {name: (chart,) for name, chart in charts.items()})
     pictures = [
-        Attachment(f"{name}.png", image, " ".join(one.description for one in report.sheets[name])[:_LONGEST_ALT_TEXT])
-        for name, image in images.items()
+        Attachment(f"{name}.png", image, charts[name].description[:_LONGEST_ALT_TEXT]) for name, image in images.items()
     ]
     figures = report.figures
     lines = [

@@ -119,4 +119,4 @@ class Grid:
 
 Chart = Bars | Grid
 Sheets = dict[str, tuple[Chart, ...]]
-"""The charts that share each image, by its name."""
+"""Charts that belong together, by the name of their group."""
